@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { allJobs, firstFailure, withNestedIds } from "../src/model/nodes";
 import { topologicalOrder } from "../src/model/order";
 import { jobsLeftOut, nodesToDisable } from "../src/model/selection";
-import { criticalPath, lanesOf, timeSpent } from "../src/model/spans";
+import { criticalPath, gapsOf, lanesOf, timeSpent, withoutGaps } from "../src/model/spans";
 import { STATUS_STYLES, styleOf } from "../src/model/status";
 import { chain, job } from "./nodes";
 
@@ -66,4 +66,26 @@ test("the pause before a retry is waiting, and a job that runs counts up to now"
   const lanes = lanesOf({ submitTime: at(0), nodes: [retried, job("b", ["a"], { status: "READY" })] }, 9000);
   assert.equal(lanes.length, 1);
   assert.deepEqual([timeSpent(lanes[0], "running"), timeSpent(lanes[0], "waiting")], [6000, 3000]);
+});
+
+test("a gap that is longer than all the work is cut out, be it before a retry or spent on an approval", () => {
+  const nodes = [
+    job("a", [], { ...ran(1000, 1100), pastAttempts: [ran(0, 100, "FAILED")] }),
+    job("b", ["a"], ran(1200, 1300)),
+    job("ask", ["b"], { ...ran(1300, 9000), waitsFor: "APPROVAL" }),
+  ];
+  const gaps = gapsOf(lanesOf({ submitTime: at(0), nodes }, 0), 0);
+  assert.deepEqual(gaps, [
+    { from: 100_000, until: 1_000_000 },
+    { from: 1_300_000, until: 9_000_000 },
+  ]);
+  assert.deepEqual(
+    [50, 500, 1200, 9000].map((seconds) => withoutGaps(1000 * seconds, gaps) / 1000),
+    [50, 100, 300, 400],
+  );
+});
+
+test("a run that only waits has no gap", () => {
+  const nodes = [job("wait", [], { ...ran(0, 9000), waitsFor: "TIME" })];
+  assert.deepEqual(gapsOf(lanesOf({ submitTime: at(0), nodes }, 0), 0), []);
 });

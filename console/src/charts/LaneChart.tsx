@@ -12,6 +12,8 @@ export interface Bar {
   title: string;
   href?: string;
   isFaint?: boolean;
+  /** Whether it stands for several short periods, and so is drawn ribbed. */
+  isSeries?: boolean;
 }
 
 interface Props {
@@ -22,8 +24,8 @@ interface Props {
   bars: Bar[];
   domain: [number, number];
   axis: (width: number) => NonNullable<PlotOptions["x"]>;
-  /** Where to draw a vertical line, such as at the present. */
-  marker?: number;
+  /** Where to draw vertical lines, such as at the present. */
+  markers: number[];
 }
 
 export const LANE_MARGINS = { marginLeft: 14, marginRight: 24 };
@@ -31,7 +33,7 @@ const AXIS_HEIGHT = 24;
 const MIN_BAR_PIXELS = 4;
 
 /** Bars on a horizontal axis, in labelled lanes. The axis stays in view while the lanes scroll. */
-export function LaneChart({ label, headings, laneHeight, bars, domain, axis, marker }: Props): JSX.Element {
+export function LaneChart({ label, headings, laneHeight, bars, domain, axis, markers }: Props): JSX.Element {
   const inset = Math.round(laneHeight / 4);
   return (
     <div class="lanes" style={{ "--lane-height": `${laneHeight}px` }}>
@@ -53,10 +55,18 @@ export function LaneChart({ label, headings, laneHeight, bars, domain, axis, mar
       <Chart
         label={label}
         height={headings.length * laneHeight}
-        data={[bars, domain, marker]}
+        data={[bars, domain, markers]}
         options={(plot, width) => {
           const least = (MIN_BAR_PIXELS * (domain[1] - domain[0])) / width;
           const x = axis(width);
+          const place = {
+            x1: (bar: Bar) => Math.min(bar.from, domain[1] - least),
+            x2: (bar: Bar) => Math.max(bar.until, bar.from + least),
+            y1: "lane",
+            y2: (bar: Bar) => bar.lane + 1,
+            insetTop: inset,
+            insetBottom: inset,
+          };
           return {
             ...LANE_MARGINS,
             marginTop: 0,
@@ -66,12 +76,7 @@ export function LaneChart({ label, headings, laneHeight, bars, domain, axis, mar
             marks: [
               plot.gridX({ ticks: x.ticks }),
               plot.rect(bars, {
-                x1: "from",
-                x2: (bar: Bar) => Math.max(bar.until, bar.from + least),
-                y1: "lane",
-                y2: (bar: Bar) => bar.lane + 1,
-                insetTop: inset,
-                insetBottom: inset,
+                ...place,
                 rx: 2,
                 fill: { value: (bar: Bar) => fillOf(bar.fill), scale: null },
                 stroke: { value: (bar: Bar) => strokeOf(bar.fill), scale: null },
@@ -79,7 +84,11 @@ export function LaneChart({ label, headings, laneHeight, bars, domain, axis, mar
                 href: "href",
                 title: "title",
               }),
-              marker === undefined ? null : plot.ruleX([marker], { stroke: "var(--accent)" }),
+              plot.rect(
+                bars.filter((bar) => bar.isSeries && bar.fill !== "bad"),
+                { ...place, fill: "url(#ribs)", pointerEvents: "none", ariaHidden: "true" },
+              ),
+              plot.ruleX(markers, { stroke: "var(--accent)", pointerEvents: "none" }),
             ],
           };
         }}

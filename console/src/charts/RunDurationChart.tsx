@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Run } from "../api/types";
 import { formatLogicalClock, formatLogicalDay, formatLogicalTime } from "../format/logicalTime";
-import { formatDuration } from "../format/time";
+import { formatDuration, VIEWER_ZONE } from "../format/time";
 import { styleOf } from "../model/status";
 import { runLink } from "../navigation/links";
 import { durationAxis } from "./axes";
@@ -11,16 +11,18 @@ import { fillOf } from "./fills";
 const LABEL_PIXELS = 72;
 
 interface Props {
-  /** Oldest first. */
+  /** In the order of their labels. */
   runs: Run[];
+  labels: "logicalTime" | "submitTime";
   height: number;
   marginLeft: number;
   usualMillis?: number;
 }
 
-/** A bar for the working time of each run, labelled with the logical times. */
-export function RunDurationChart({ runs, height, marginLeft, usualMillis }: Props): JSX.Element {
-  const days = runs.map((run) => formatLogicalDay(run.logicalTime, run.zone));
+/** A bar for the working time of each run. */
+export function RunDurationChart({ runs, labels, height, marginLeft, usualMillis }: Props): JSX.Element {
+  const zoneOf = (run: Run): string | undefined => (labels === "logicalTime" ? run.zone : VIEWER_ZONE);
+  const days = runs.map((run) => formatLogicalDay(run[labels], zoneOf(run)));
   const isDaily = new Set(days).size > runs.length / 2;
   const bars = runs.map((run, position) => {
     const { tone, word } = styleOf(run.status, run.reason);
@@ -29,11 +31,12 @@ export function RunDurationChart({ runs, height, marginLeft, usualMillis }: Prop
       id: run.id,
       millis,
       fill: fillOf(tone),
-      tick: isDaily ? days[position] : `${days[position]}\n${formatLogicalClock(run.logicalTime, run.zone)}`,
+      tick: isDaily ? days[position] : `${days[position]}\n${formatLogicalClock(run[labels], zoneOf(run))}`,
       title: `${word}: run ${run.id}, for ${formatLogicalTime(run.logicalTime, run.zone)}, ${formatDuration(millis)}`,
       href: runLink(run.id),
     };
   });
+  const usual = usualMillis === undefined ? [] : [usualMillis];
   const longest = Math.max(...bars.map(({ millis }) => millis));
   return (
     <Chart
@@ -74,9 +77,17 @@ export function RunDurationChart({ runs, height, marginLeft, usualMillis }: Prop
               href: "href",
               title: "title",
             }),
-            usualMillis === undefined
-              ? null
-              : plot.ruleY([usualMillis], { strokeDasharray: "4 3", pointerEvents: "none" }),
+            plot.ruleY(usual, { strokeDasharray: "4 3", pointerEvents: "none" }),
+            plot.text(usual, {
+              y: (millis: number) => millis,
+              text: () => "usually",
+              frameAnchor: "left",
+              dx: 2,
+              dy: -7,
+              fill: "var(--text)",
+              stroke: "var(--surface)",
+              pointerEvents: "none",
+            }),
           ],
         };
       }}

@@ -12,13 +12,16 @@ export function strokeOf(fill: Fill): string {
   return fill === "waiting" || fill === "coming" ? "var(--faint)" : "none";
 }
 
-/** The pattern that all charts refer to. */
+/** The patterns that all charts refer to. */
 export function Stripes(): JSX.Element {
   return (
     <svg class="unseen" aria-hidden="true">
       <pattern id="stripes" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
         <rect width="6" height="6" fill="var(--fill-bad)" />
         <rect x="4" width="1.5" height="6" fill="var(--stripe)" />
+      </pattern>
+      <pattern id="ribs" width="5" height="5" patternUnits="userSpaceOnUse">
+        <rect x="3.5" width="1.5" height="5" fill="var(--surface)" />
       </pattern>
     </svg>
   );

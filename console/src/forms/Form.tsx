@@ -1,7 +1,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { ApiError, messageOf } from "../api/client";
+import type { Right } from "../api/types";
 import { withLabels } from "../format/errors";
+import { useMissingRight } from "../state/rights";
 import { isRepeatedClick } from "../widgets/clicks";
 import { Alert } from "../widgets/Loaded";
 import { closeForm, Dialog } from "./Dialog";
@@ -12,6 +14,10 @@ interface Props {
   onSubmit: (formValues: FormValues) => Promise<unknown>;
   onEdit?: (formValues: FormValues) => void;
   isDangerous?: boolean;
+  /** A link can open a form for a viewer who lacks the right to submit it. */
+  needs?: Right;
+  /** What an error is about. The error goes when it changes. */
+  subject?: unknown;
   /** What goes with the error, after it. */
   report?: ComponentChildren;
   /** Other buttons, for the footer. */
@@ -20,9 +26,21 @@ interface Props {
 }
 
 /** A form that shows the server's error and keeps what was entered. */
-export function Form({ submitLabel, onSubmit, onEdit, isDangerous, report, actions, children }: Props): JSX.Element {
+export function Form({
+  submitLabel,
+  onSubmit,
+  onEdit,
+  isDangerous,
+  needs,
+  subject,
+  report,
+  actions,
+  children,
+}: Props): JSX.Element {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
+  const refusal = useMissingRight(needs);
+  useEffect(() => setError(undefined), [subject]);
 
   // A dialog focuses only what it holds when it opens, and some forms load later.
   const element = useRef<HTMLFormElement>(null);
@@ -56,14 +74,14 @@ export function Form({ submitLabel, onSubmit, onEdit, isDangerous, report, actio
       onInput={(event) => onEdit?.(new FormValues(event.currentTarget))}
     >
       {children}
-      {error && <Alert>{error}</Alert>}
+      {(refusal ?? error) && <Alert>{refusal ?? error}</Alert>}
       {report}
       <footer>
         {actions}
         <button
           type="submit"
           class={isDangerous ? "danger" : "primary"}
-          disabled={isBusy}
+          disabled={isBusy || refusal !== undefined}
           aria-busy={isBusy}
           onClick={(event) => isRepeatedClick(event) && event.preventDefault()}
         >

@@ -41,6 +41,15 @@ export class FormValues {
     return this.data.getAll(name) as Text[];
   }
 
+  addresses(name: string): string[] {
+    const addresses = this.list(name);
+    const wrong = addresses.find((address) => !address.includes("@"));
+    if (wrong !== undefined) {
+      throw new Error(`“${wrong}” is not a mail address.`);
+    }
+    return addresses;
+  }
+
   /** Returns the comma-separated items of one field. */
   list(name: string): string[] {
     return this.text(name)

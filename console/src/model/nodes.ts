@@ -37,3 +37,7 @@ export function firstFailure(jobs: RunNode[]): RunNode | undefined {
       .sort((one, other) => Date.parse(one.endTime ?? "") - Date.parse(other.endTime ?? ""))[0];
   return earliest("FAILED") ?? earliest("KILLED");
 }
+
+export function awaitsApproval({ status, waitsFor }: RunNode): boolean {
+  return status === "RUNNING" && waitsFor === "APPROVAL";
+}

@@ -32,6 +32,10 @@ export function describeSla({ job, within, needsSuccess = true, alerts = true, k
   return `${job ?? "The run"} must ${needsSuccess ? "succeed" : "end"} within ${within}${outcomes && `, or else ${outcomes}`}`;
 }
 
+export function describeBreach({ job, within, needsSuccess = true }: SlaRule): string {
+  return `It has broken an SLA: ${job ?? "the run"} had to ${needsSuccess ? "succeed" : "end"} within ${within}.`;
+}
+
 /** Returns the options other than the parameters in words, by label. One that is not set is empty. */
 export function describeOptions(options: Options): Record<string, string | undefined> {
   const { failureAction, defaultFailureAction, concurrency, pipelineLevel = 1 } = options;

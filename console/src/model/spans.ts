@@ -2,6 +2,8 @@ import type { Run, RunNode, Status } from "../api/types";
 import { topologicalOrder } from "./order";
 import { isFinal } from "./status";
 
+const MIN_GAP_MILLIS = 60_000;
+
 /** A period in which a job was running, or was ready and waiting to run. */
 export interface Span {
   from: number;
@@ -79,4 +81,34 @@ function spansOf(job: RunNode, turn: number, now: number): Span[] {
     }
   }
   return spans;
+}
+
+/** A long period in which no job worked. */
+export interface Gap {
+  from: number;
+  until: number;
+}
+
+/** Returns the gaps that are longer than all the work, and so would squeeze it to the edges of a chart. */
+export function gapsOf(lanes: Lane[], start: number): Gap[] {
+  const work = lanes
+    .filter(({ job }) => job.waitsFor === undefined || job.waitsFor === "RUN")
+    .flatMap(({ spans }) => spans.filter(({ outcome }) => outcome !== "waiting"))
+    .sort((one, other) => one.from - other.from);
+  const end = latest(lanes)?.end ?? start;
+  const gaps: Gap[] = [];
+  let idleSince = start;
+  for (const { from, until } of [...work, { from: end, until: end }]) {
+    if (from > idleSince) {
+      gaps.push({ from: idleSince, until: from });
+    }
+    idleSince = Math.max(idleSince, until);
+  }
+  const worked = withoutGaps(end, gaps) - start;
+  return worked > 0 ? gaps.filter(({ from, until }) => until - from > Math.max(worked, MIN_GAP_MILLIS)) : [];
+}
+
+/** Returns what the time would be if the gaps had not been. */
+export function withoutGaps(time: number, gaps: Gap[]): number {
+  return gaps.reduce((left, { from, until }) => left - Math.max(0, Math.min(time, until) - from), time);
 }

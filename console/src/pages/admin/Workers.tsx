@@ -65,7 +65,7 @@ export function Workers(): JSX.Element {
                     <Badge tone={standing === "DECOMMISSIONED" ? "quiet" : note ? "wary" : "good"}>
                       {enumLabel(standing)}
                     </Badge>{" "}
-                    {note && note !== `is ${standing.toLowerCase()}` && <small>It {note}.</small>}
+                    {note && !note.endsWith(standing.toLowerCase()) && <small>It {note}.</small>}
                   </>
                 ),
               },

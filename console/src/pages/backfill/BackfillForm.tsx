@@ -70,6 +70,7 @@ function Fields({ name, list }: { name: FlowName; list: ParameterList }): JSX.El
   return (
     <Form
       submitLabel={times?.length ? `Start ${pluralize(times.length, "run")}` : "Preview"}
+      needs="EXECUTE"
       onSubmit={submit}
       onEdit={(formValues) => {
         setPlan(undefined);

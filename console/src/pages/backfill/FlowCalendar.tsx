@@ -80,7 +80,9 @@ function Months({ calendar, last, lock }: { calendar: Calendar; last: string; lo
         {selected.length > 0 ? (
           <Selection days={selected} lock={lock} />
         ) : (
-          <span class="remark">Select a gap to backfill it. Shift extends the selection.</span>
+          <span class="remark">
+            Select a gap to backfill it. <span class="minor">Shift extends the selection.</span>
+          </span>
         )}
       </div>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: it only moves the focus among its buttons. */}

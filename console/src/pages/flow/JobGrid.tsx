@@ -12,7 +12,13 @@ import { RecentRuns } from "./RecentRuns";
 export function JobGrid({ name }: { name: FlowName }): JSX.Element {
   return (
     <RecentRuns title="Jobs by runs" name={name}>
-      {(grid) => <Squares name={name} {...grid} />}
+      {(grid) => (
+        <Squares
+          name={name}
+          {...grid}
+          runs={grid.runs.toSorted((one, other) => Date.parse(one.logicalTime) - Date.parse(other.logicalTime))}
+        />
+      )}
     </RecentRuns>
   );
 }
@@ -20,7 +26,13 @@ export function JobGrid({ name }: { name: FlowName }): JSX.Element {
 function Squares({ name, runs, rows, trend, labelWidth }: RecentGrid & { name: FlowName }): JSX.Element {
   return (
     <>
-      <RunDurationChart runs={runs} height={150} marginLeft={labelWidth} usualMillis={trend?.usualMillis} />
+      <RunDurationChart
+        runs={runs}
+        labels="logicalTime"
+        height={150}
+        marginLeft={labelWidth}
+        usualMillis={trend?.usualMillis}
+      />
       <table class="grid" onKeyDown={arrowKeys("td, th[scope=col]", runs.length)}>
         <thead>
           <tr>

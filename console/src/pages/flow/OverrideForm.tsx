@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { send } from "../../api/client";
-import { useGet } from "../../api/resource";
+import { get, send } from "../../api/client";
+import { useGet, useResource } from "../../api/resource";
 import type { FlowName, GraphNode } from "../../api/types";
 import { closeForm, Dialog } from "../../forms/Dialog";
 import { Form } from "../../forms/Form";
@@ -38,13 +38,22 @@ function Fields({ path, onSaved }: { path: FlowName & { job: string }; onSaved?:
   return (
     <Loaded resource={useGet("/projects/{project}/flows/{flow}/jobs/{job}", path)}>
       {({ override, properties }) => (
-        <Form key={JSON.stringify(override)} submitLabel="Override" onSubmit={save}>
+        <Form key={JSON.stringify(override)} submitLabel="Override" needs="WRITE" onSubmit={save}>
           <PairFields label="Its keys, until the next upload" name="keys" initial={override ?? properties} />
           <small>They apply to every attempt that starts from now on, in all runs of the flow.</small>
         </Form>
       )}
     </Loaded>
   );
+}
+
+/** Says so if a job has an override. A job of an old run may be gone from its flow, and then has none. */
+export function OverrideNote({ name, nestedId }: Props): JSX.Element | null {
+  const job = useResource(`override ${JSON.stringify([name, nestedId])}`, async () => {
+    const nodes = nestedId.includes(":") ? (await get("/projects/{project}/flows/{flow}", name)).nodes : [];
+    return get("/projects/{project}/flows/{flow}/jobs/{job}", jobPath(name, nodes, nestedId));
+  });
+  return job.value?.override ? <p class="callout busy">It has an override, which its next attempt will use.</p> : null;
 }
 
 /** The API names a job by the flow that directly contains it. */

@@ -20,9 +20,15 @@ export function Trends({ name }: { name: FlowName }): JSX.Element {
           <figcaption>
             Whole runs{trend && `: usually ${formatDuration(trend.usualMillis)}`}{" "}
             {trend?.change && <ChangeBadge change={trend.change} />}{" "}
-            <small>Waiting, pauses and the time before a retry are left out.</small>
+            <small>In the order of submission. Waiting, pauses and the time before a retry are left out.</small>
           </figcaption>
-          <RunDurationChart runs={runs} height={220} marginLeft={64} usualMillis={trend?.usualMillis} />
+          <RunDurationChart
+            runs={runs}
+            labels="submitTime"
+            height={220}
+            marginLeft={64}
+            usualMillis={trend?.usualMillis}
+          />
           {rows.length > 0 && <Jobs runs={runs} rows={rows} />}
         </figure>
       )}

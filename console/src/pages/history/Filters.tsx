@@ -34,7 +34,7 @@ export function Filters(): JSX.Element {
       <Search parameter="user" label="User" list="user-names" />
       <Suggestions id="user-names" values={users} />
       <Choice parameter="status" label="Status" choices={STATUSES} />
-      <DayFilter parameter="from" label="From" />
+      <DayFilter parameter="from" label="Submitted from" />
       <DayFilter parameter="to" label="To" />
       {start && Date.parse(start) > 0 && (
         <span class="chip">

@@ -9,9 +9,11 @@ export const WAITING_STATUSES = "PREPARING,PAUSED";
 
 /** Translates the history's URL into the API's query. */
 export function runFilterOf(url: Record<string, string | undefined>): RunFilter {
+  // The console writes a flow's full name as project/flow.
+  const [flow, project = url.project] = url.flow?.split("/", 2).toReversed() ?? [];
   return {
-    project: url.project?.trim() || undefined,
-    flow: url.flow?.trim() || undefined,
+    project: project?.trim() || undefined,
+    flow: flow?.trim() || undefined,
     user: url.user?.trim() || undefined,
     isLoose: true,
     status: url.status?.split(",") as Status[] | undefined,

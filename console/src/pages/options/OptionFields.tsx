@@ -115,7 +115,7 @@ function MailFields({
 
 function readRecipients(formValues: FormValues, name: string): string[] | undefined {
   const text = formValues.text(name);
-  return text === "" ? undefined : text.toLowerCase() === NOBODY ? [] : formValues.list(name);
+  return text === "" ? undefined : text.toLowerCase() === NOBODY ? [] : formValues.addresses(name);
 }
 
 function JobKeyFields({ initial: { nodeProperties = {} } }: { initial: Options }): JSX.Element {

@@ -65,7 +65,7 @@ function Fields({ name, earlier, nodes, list }: Props & { nodes: FlowNode[]; lis
   }
 
   return (
-    <Form submitLabel="Run" onSubmit={submit}>
+    <Form submitLabel="Run" needs="EXECUTE" onSubmit={submit}>
       <OptionFields initial={initial} list={list} nodes={nodes}>
         <div class="row">
           <Field

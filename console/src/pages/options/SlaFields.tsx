@@ -56,6 +56,6 @@ export function readSlas(formValues: FormValues): Pick<Options, "slas" | "slaEma
       alerts: formValues.text(`${prefix}outcome`).includes("alerts"),
       kills: formValues.text(`${prefix}outcome`).includes("kills"),
     })),
-    slaEmails: formValues.list("slaEmails"),
+    slaEmails: formValues.addresses("slaEmails"),
   };
 }

@@ -90,6 +90,7 @@ export function Upload({ project, known, returnTo }: Props): JSX.Element | null 
       ) : (
         <Form
           submitLabel={isPreview ? "Preview" : "Upload"}
+          subject={file}
           onSubmit={upload}
           onEdit={(formValues) => setPreview(formValues.isChecked("isPreview"))}
           report={

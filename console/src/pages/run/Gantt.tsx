@@ -6,7 +6,7 @@ import type { Fill } from "../../charts/fills";
 import type { Bar } from "../../charts/LaneChart";
 import { LaneChart } from "../../charts/LaneChart";
 import { formatDuration, formatNear, formatRoundDuration } from "../../format/time";
-import { criticalPath, type Lane, lanesOf, type Span, timeSpent } from "../../model/spans";
+import { criticalPath, gapsOf, type Lane, lanesOf, type Span, timeSpent, withoutGaps } from "../../model/spans";
 import { STATUS_STYLES } from "../../model/status";
 import { Empty } from "../../widgets/Loaded";
 import { jobLink } from "./JobList";
@@ -22,7 +22,9 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
   }
   const path = criticalPath(lanes);
   const start = Date.parse(run.submitTime);
-  const length = lanes.reduce((limit, lane) => Math.max(limit, lane.end - start), 1);
+  const gaps = gapsOf(lanes, start);
+  const offsetOf = (time: number): number => withoutGaps(time, gaps) - start;
+  const length = lanes.reduce((limit, lane) => Math.max(limit, offsetOf(lane.end)), 1);
   const along = (way: "waiting" | "running"): string =>
     formatDuration([...path].reduce((sum, lane) => sum + timeSpent(lane, way), 0));
   const shown = lanesToShow(lanes, path);
@@ -30,8 +32,8 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
     lane.spans.map(
       (span): Bar => ({
         lane: position,
-        from: span.from - start,
-        until: span.until - start,
+        from: offsetOf(span.from),
+        until: offsetOf(span.until),
         fill: fillOfSpan(span),
         isFaint: !path.has(lane),
         title: `${lane.job.nestedId}: ${span.outcome === "waiting" ? "Waited" : STATUS_STYLES[span.outcome].word}, ${formatDuration(span.until - span.from)} from ${formatNear(span.from)}`,
@@ -48,12 +50,17 @@ export function Gantt({ run, selected }: { run: Run; selected: string | undefine
         <span>
           <i class="span waiting" /> Waiting
         </span>
-        <span>Time since the submission</span>
+        <span>
+          Time since the submission
+          {gaps.length > 0 &&
+            `, without ${formatDuration(gaps.reduce((sum, { from, until }) => sum + until - from, 0))} in which no job worked, at the vertical ${gaps.length > 1 ? "lines" : "line"}`}
+        </span>
       </p>
       <LaneChart
         label="When each job ran"
         laneHeight={LANE_HEIGHT}
         bars={bars}
+        markers={gaps.map(({ from }) => offsetOf(from))}
         domain={[0, length]}
         axis={(width) => ({
           domain: [0, length],

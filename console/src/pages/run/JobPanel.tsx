@@ -16,7 +16,7 @@ import { Facts, Meter, Section } from "../../widgets/Page";
 import { PairTable } from "../../widgets/Table";
 import { Tabs } from "../../widgets/Tabs";
 import { Duration, Time } from "../../widgets/Time";
-import { OverrideForm } from "../flow/OverrideForm";
+import { OverrideForm, OverrideNote } from "../flow/OverrideForm";
 import { Counters } from "./Counters";
 import { JobControls } from "./controls";
 import { Properties } from "./Properties";
@@ -80,6 +80,9 @@ export function JobPanel({ run, node }: { run: Run; node: RunNode }): JSX.Elemen
       />
       {shown === node && node.reason && (
         <p class={hasFailed(node.status) ? "callout bad" : "callout wary"}>{node.reason}</p>
+      )}
+      {!node.nodes && hasFailed(node.status) && (
+        <OverrideNote name={{ project: run.project, flow: run.flow }} nestedId={node.nestedId} />
       )}
       {node.nodes ? (
         <Empty>This is an embedded flow. Select a job inside it to see a log.</Empty>

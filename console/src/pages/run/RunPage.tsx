@@ -6,7 +6,8 @@ import { useOpenForm } from "../../forms/Dialog";
 import { Graph } from "../../graph/Graph";
 import { LogView } from "../../log/LogView";
 import { runLog } from "../../log/source";
-import { allNodes, firstFailure } from "../../model/nodes";
+import { allNodes, awaitsApproval, firstFailure } from "../../model/nodes";
+import { describeBreach } from "../../model/options";
 import { hasFailed, isFinal } from "../../model/status";
 import { flowLink, projectLink, runLink } from "../../navigation/links";
 import { currentUrlWith, replaceQuery, useParameter } from "../../navigation/location";
@@ -81,6 +82,11 @@ function Parts({ run }: { run: Run }): JSX.Element {
       {run.reason && !(node && isAbout(run.reason, node)) && (
         <p class={hasFailed(run.status) ? "callout bad" : "callout wary"}>{run.reason}</p>
       )}
+      {run.brokenSlas?.map((rule) => (
+        <p key={JSON.stringify(rule)} class="callout wary">
+          {describeBreach(rule)}
+        </p>
+      ))}
       {run.newerVersion && hasFailed(run.status) && (
         <p class="callout wary">
           Version {run.newerVersion} has been uploaded since. A plain retry stays on version {run.version}.
@@ -120,17 +126,19 @@ function isAbout(reason: string, job: RunNode): boolean {
 }
 
 /**
- * Returns the selected job. The first failure is selected automatically, but only once, so that its panel can be
- * closed. A comparison needs the room.
+ * Returns the selected job. The first failure, or else a job that waits for approval, is selected automatically, but
+ * only once, so that its panel can be closed. A comparison needs the room.
  */
 function useChosenJob(nodes: RunNode[]): string | undefined {
   const named = useParameter("job");
   const hasChosen = useRef(false);
   const isComparing = useParameter("tab") === "compare";
   hasChosen.current ||= named !== undefined || isComparing;
-  const failure = hasChosen.current ? undefined : firstFailure(nodes.filter((node) => !node.nodes))?.nestedId;
-  useEffect(() => void (failure && replaceQuery({ job: failure })), [failure]);
+  const urgent = hasChosen.current
+    ? undefined
+    : (firstFailure(nodes.filter((node) => !node.nodes)) ?? nodes.find(awaitsApproval))?.nestedId;
+  useEffect(() => void (urgent && replaceQuery({ job: urgent })), [urgent]);
   // Azkaban's links name a job inside an embedded flow without its path.
   const isKnown = nodes.some((node) => node.nestedId === named);
-  return (isKnown ? named : nodes.find((node) => node.name === named)?.nestedId) ?? named ?? failure;
+  return (isKnown ? named : nodes.find((node) => node.name === named)?.nestedId) ?? named ?? urgent;
 }

@@ -131,7 +131,7 @@ function TaskTable({ tasks, empty }: { tasks: Task[]; empty: string }): JSX.Elem
           ),
         },
         {
-          title: "Progress",
+          title: "Time",
           cell: ({ last }) =>
             last &&
             (last.endTime || last.details.percent === undefined ? (

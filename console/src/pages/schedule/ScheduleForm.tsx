@@ -128,7 +128,7 @@ function Fields({ flow, nodes, before, taken, list }: FieldsProps): JSX.Element 
   }
 
   return (
-    <Form submitLabel="Save" onSubmit={save} onEdit={(formValues) => setTiming(read(formValues))}>
+    <Form submitLabel="Save" needs="SCHEDULE" onSubmit={save} onEdit={(formValues) => setTiming(read(formValues))}>
       <div class="row">
         <Field
           label="When"

@@ -37,12 +37,14 @@ export function ScheduleLanes({
   return (
     <div class="card">
       <Legend items={LEGEND}>
-        <span>A bar's length is the run's working time, or the usual one.</span>
+        <span>A bar's length is the run's working time, or the usual one. A ribbed bar is a series of runs.</span>
       </Legend>
       <div class="lanes load">
         <div>
           <strong>Coming load</strong>
-          <small class="summary">{describeLoad(load)}</small>
+          <div>
+            <small>{describeLoad(load)}</small>
+          </div>
         </div>
         <Load load={load} domain={domain} />
       </div>
@@ -50,7 +52,7 @@ export function ScheduleLanes({
         label="Runs and ticks"
         laneHeight={LANE_HEIGHT}
         domain={domain}
-        marker={present}
+        markers={[present]}
         axis={(width) => timeAxis(...domain, width)}
         // A failure is drawn last, so that no neighbour covers it.
         bars={bars.sort((one, other) => Number(one.fill === "bad") - Number(other.fill === "bad"))}
@@ -93,6 +95,7 @@ function barOf(
     from: start,
     until: end,
     fill: style?.tone ?? "coming",
+    isSeries: ticks > 1,
     title: `${style?.word ?? "Coming"}: ${schedule.flow}, ${which}${took}`,
     href:
       run === undefined
@@ -112,7 +115,7 @@ function barOf(
 function describeLoad(load: TimelineChart["load"]): string {
   const [peak] = load.toSorted((one, other) => other.slots - one.slots);
   return peak && peak.slots >= 0.05
-    ? `Up to ${formatSlots(peak.slots)} slots, at ${formatNear(peak.from)}`
+    ? `Busiest ${formatDuration(Date.parse(peak.until) - Date.parse(peak.from))}: ${formatSlots(peak.slots)} slots on average, from ${formatNear(peak.from)}`
     : "Next to none";
 }
 
@@ -138,7 +141,7 @@ function Load({ load, domain }: { load: TimelineChart["load"]; domain: [number, 
               y1: 0,
               y2: "slots",
               fill: fillOf("busy"),
-              title: ({ from, slots }: Period) => `${formatNear(from)}: ${formatSlots(slots)} slots`,
+              title: ({ from, slots }: Period) => `${formatNear(from)}: ${formatSlots(slots)} slots on average`,
             },
           ),
         ],

@@ -114,7 +114,7 @@ public final class OverviewService {
   public List<RunService.ListedRun> overdue(Caller caller) {
     return Stream.of(RUNNING_STATUSES, WAITING_STATUSES)
         .flatMap(statuses -> list(caller, statuses, MAX_UNFINISHED_RUNS_READ).stream())
-        .filter(listed -> listed.run().isOverdue())
+        .filter(listed -> !listed.run().brokenSlas().isEmpty())
         .limit(MAX_ITEMS)
         .toList();
   }

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.jobtype.Deferral;
 import dev.headway.core.run.Status;
+import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
+import dev.headway.core.task.Task;
 import dev.headway.core.user.User;
+import dev.headway.core.worker.TaskId;
 import dev.headway.internal.history.FlowKey;
 import dev.headway.internal.history.RunHistory;
 import dev.headway.internal.history.TimeBuckets;
@@ -13,11 +17,14 @@ import dev.headway.internal.history.WorkTime;
 import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.store.FavouriteStore;
 import dev.headway.internal.store.JobRecord;
+import dev.headway.internal.store.PlanRecord;
+import dev.headway.internal.store.RunChanges;
 import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.store.TriggerStore;
 import dev.headway.internal.store.UserStore;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptDetails;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.DeferredWork;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.store.history.SqlRunHistory;
@@ -141,6 +148,75 @@ abstract class RunHistoryContract extends RunFixture {
             new RunHistory.JobDuration("j2", 100, false),
             new RunHistory.JobDuration("j3", 70_000, true),
             new RunHistory.JobDuration("j4", -1, false));
+  }
+
+  @Test
+  void theSkippedJobAndTheOneThatWasMarkedAreThoseThatARunHasNotRun() {
+    saveRetriedRun();
+
+    assertThat(history.coverage(7).jobsNotRun()).isEqualTo(2);
+  }
+
+  @Test
+  void aJobWithTasksDoesNotWorkWhileTheyArePaused() {
+    AttemptRecord owner = attempt(1, 0, Status.SUCCEEDED, 10, 9_030);
+    save(
+        ended(run, Status.SUCCEEDED, 9_030, -1),
+        List.of(job(1, Status.SUCCEEDED, 0, 0, 10)),
+        List.of(owner));
+    Plan plan =
+        new Plan(
+            "p",
+            List.of(Stage.of("s", List.of(new Task("t", Map.of(), List.of())))),
+            null,
+            Plan.Reach.HERE,
+            null,
+            3,
+            true,
+            false,
+            null);
+    runs.commit(
+        new RunChanges(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(taskAttempt(1, 100, 400), taskAttempt(2, 8_000, 9_000)),
+            List.of(),
+            Map.of(),
+            List.of(),
+            List.of(),
+            List.of(
+                new PlanRecord(
+                    owner.id(),
+                    1,
+                    1,
+                    "secret",
+                    plan,
+                    Map.of(),
+                    time(15),
+                    Status.SUCCEEDED,
+                    null,
+                    time(9_010))),
+            Map.of(),
+            List.of()));
+
+    long worked = 5 + 300 + 1000 + 20;
+    assertThat(history.workTime(7)).isEqualTo(new WorkTime(worked, -1));
+    assertThat(history.jobDurations(7))
+        .containsExactly(new RunHistory.JobDuration("j1", worked, false));
+  }
+
+  private AttemptRecord taskAttempt(int task, int start, int end) {
+    return new AttemptRecord(
+        new AttemptId(new TaskId(run.submission().key(), 1, task), 0),
+        "w1",
+        "boot",
+        Status.SUCCEEDED,
+        time(start),
+        time(end),
+        null,
+        LogPosition.START,
+        AttemptDetails.NONE);
   }
 
   @Test

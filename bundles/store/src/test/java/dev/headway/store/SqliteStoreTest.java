@@ -169,7 +169,7 @@ class SqliteStoreTest {
                   Lineage.NONE,
                   -1,
                   new Occasion(Occasion.Source.MANUAL, -1, 7, -86_400_000, 0, "UTC"),
-                  false));
+                  List.of()));
       assertThat(run.jobs()).singleElement().extracting(JobRecord::wasLost).isEqualTo(false);
     }
 

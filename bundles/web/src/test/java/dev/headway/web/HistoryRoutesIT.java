@@ -148,6 +148,22 @@ class HistoryRoutesIT {
   }
 
   @Test
+  void runsOfAPartOfAFlowAreLeftOutOfItsUsualDuration() throws Exception {
+    String project =
+        admin.newProject(
+            ProjectFiles.of("slow.job", "type=command\ncommand=sleep 0.3")
+                .file("job.job", "type=command\ncommand=true\ndependencies=slow"));
+    String whole = admin.ends(admin.submit(project, "job", ""), "SUCCEEDED");
+    for (int run = 0; run < 2; run++) {
+      admin.ends(admin.submit(project, "job", "{'disabled': ['slow']}"), "SUCCEEDED");
+    }
+
+    String usual = "\"usualMillis\":" + admin.get(whole).text("workMillis") + "}";
+    assertThat(admin.get("/flows?project=" + project).body()).contains(usual);
+    assertThat(admin.get(flowOf(project) + "/grid").json().get("trend").toString()).endsWith(usual);
+  }
+
+  @Test
   void aSchedulesEndIncludesItsDay() throws Exception {
     assertThat(
             admin

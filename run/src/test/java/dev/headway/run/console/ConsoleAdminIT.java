@@ -45,6 +45,10 @@ class ConsoleAdminIT extends ConsoleFixture {
       Locator drain = viewer.row("0 of 3").getByRole(AriaRole.BUTTON);
       then(drain.boundingBox().x + drain.boundingBox().width).isLessThan(390);
       drain.click();
+      viewer.button("Decommission").waitFor();
+      viewer.link("Overview").click();
+      assertThat(viewer.content()).containsText("0 of 10 slots in use");
+      viewer.link("2 workers").click();
       viewer.button("Decommission").click();
       viewer.confirm("Decommission");
       Await.await().until(() -> !worker.process().isAlive());
@@ -52,6 +56,7 @@ class ConsoleAdminIT extends ConsoleFixture {
       assertThat(viewer.content()).containsText("0 of 10 slots in use");
 
       viewer.link("1 worker").click();
+      assertThat(viewer.row("Decommissioned")).not().containsText("It has been");
       viewer.button("Remove").click();
       viewer.confirm("Remove");
       assertThat(viewer.content().locator("tbody tr")).hasCount(1);

@@ -333,6 +333,9 @@ class ConsoleIT extends ConsoleFixture {
     viewer.open("/executor?job=job&find=xNEEDLE&execid=" + run);
     assertThat(viewer.log().locator("mark")).isInViewport();
     assertThat(viewer.button("Run again")).isDisabled();
+    viewer.open("/manager?flow=job&form=run&project=" + project);
+    assertThat(viewer.dialog()).containsText("This needs the right");
+    assertThat(viewer.dialog().locator("[type=submit]")).isDisabled();
     viewer.open("/executor");
     assertThat(viewer.content().locator("h1")).hasText("Overview");
   }

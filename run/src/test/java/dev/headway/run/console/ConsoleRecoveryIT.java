@@ -65,6 +65,7 @@ class ConsoleRecoveryIT extends ConsoleFixture {
     assertThat(viewer.dialog())
         .containsText("fix.zip has changed or moved since you chose it. Choose it again.");
     viewer.field("Zip").setInputFiles(zip);
+    assertThat(viewer.dialog()).not().containsText("has changed or moved");
     viewer.confirm("Upload");
     viewer.link("Back to the run").click();
     viewer.button("Retry on version 2").click();
@@ -88,6 +89,8 @@ class ConsoleRecoveryIT extends ConsoleFixture {
     viewer.link("Override").click();
     viewer.field("Value 1").fill("echo overridden");
     viewer.confirm("Override");
+    assertThat(viewer.content())
+        .containsText("It has an override, which its next attempt will use.");
     viewer.button("Retry failed jobs").click();
 
     assertThat(viewer.log()).containsText("overridden");

@@ -46,6 +46,11 @@ class ConsoleScheduleFormIT extends ConsoleFixture {
     viewer.expectRefusal(400);
     assertThat(viewer.dialog().getByRole(AriaRole.ALERT)).containsText("“Within”");
     viewer.field("Within").fill("1s");
+    Locator recipients = viewer.dialog().locator("[name=slaEmails]");
+    recipients.fill("bob");
+    viewer.confirm("Save");
+    assertThat(viewer.dialog().getByRole(AriaRole.ALERT)).hasText("“bob” is not a mail address.");
+    recipients.clear();
     viewer.confirm("Save");
 
     assertThat(viewer.content()).containsText("a must succeed within 1s, or else kill");

@@ -175,7 +175,7 @@ class ConsoleSiteIT extends ConsoleFixture {
   }
 
   @Test
-  void aGapInTheCalendarIsSelectedAsAWholeAndBackfilledByKeyboard() {
+  void aGapInTheCalendarIsSelectedAsAWholeAndBackfilledByKeyboard() throws Exception {
     logIn("/manager?project=finance&flow=ledger&tab=calendar");
     Locator missing =
         viewer
@@ -205,6 +205,12 @@ class ConsoleSiteIT extends ConsoleFixture {
     viewer.link("Calendar").click();
     assertThat(viewer.content().locator("button.day").first()).isVisible();
     assertThat(missing).hasCount(0);
+
+    viewer.link("Grid").click();
+    Locator newest = viewer.content().locator(".grid thead a").last();
+    String latestRun = admin.get("/runs?project=finance&flow=ledger").each("id").get(0);
+    assertThat(viewer.content().locator(".grid thead a[href$='=" + latestRun + "']")).isVisible();
+    assertThat(newest).not().hasAttribute("href", "/executor?execid=" + latestRun);
   }
 
   @Test
@@ -257,7 +263,8 @@ class ConsoleSiteIT extends ConsoleFixture {
     assertThat(titled.apply("^Succeeded: invoices.*, [34]\\d min").last())
         .hasAttribute("fill", Pattern.compile("good"));
     assertThat(titled.apply("^Coming: inventory_sync, 67[123] ticks")).hasCount(1);
-    assertThat(viewer.content()).containsText(Pattern.compile("Up to [\\d.]+ slots"));
+    assertThat(viewer.content())
+        .containsText(Pattern.compile("Busiest 3 h 30 min: [\\d.]+ slots on average"));
     assertThat(viewer.chart("Coming load").locator("rect").first()).isVisible();
     assertThat(viewer.content()).containsText("Paused by admin");
     assertThat(viewer.content()).not().containsText("Paused: Paused");
@@ -283,13 +290,25 @@ class ConsoleSiteIT extends ConsoleFixture {
         .isGreaterThan(Duration.ofHours(5));
     viewer.open("/executor?execid=" + id);
     assertThat(viewer.content()).containsText(Pattern.compile("Worked\\s*(\\d min|[\\d.]+ s)"));
+    viewer.link("Gantt").click();
+    assertThat(viewer.content())
+        .containsText(Pattern.compile("without \\d+ [hd].* in which no job worked"));
+    assertThat(viewer.content().locator(".lane-axis"))
+        .not()
+        .containsText(Pattern.compile("\\d [hd]"));
   }
 
   @Test
-  void aRunningRunSaysWhenItShouldEndAndTwoRunsAreCompared() {
+  void aRunningRunSaysWhenItShouldEndOrWhatItWaitsForAndTwoRunsAreCompared() {
     logIn("/executor?execid=" + site.running());
     assertThat(viewer.content())
         .containsText(Pattern.compile("Should end.*in \\d+ (min|h).*Usually"));
+
+    assertThat(viewer.content())
+        .containsText("It has broken an SLA: the run had to succeed within");
+    viewer.open("/executor?execid=" + site.approval());
+    assertThat(viewer.button("Approve")).isVisible();
+    assertThat(viewer.content()).containsText("Publish last month's figures?");
 
     viewer.open("/history?flow=daily_sales");
     viewer.field("Select run " + site.failed()).check();
@@ -306,13 +325,16 @@ class ConsoleSiteIT extends ConsoleFixture {
     logIn("/history?status=FAILED");
     assertThat(viewer.page.locator("#flow-names option[value=daily_sales]")).hasCount(1);
 
+    viewer.field("Flow").fill("platform/convert");
+    assertThat(viewer.content().locator("tbody tr"))
+        .hasText(new Pattern[] {Pattern.compile("convert_files")});
     viewer.field("Project").fill("SHOP");
     viewer.field("Flow").fill("Daily");
     assertThat(viewer.content().locator("tbody tr").first()).containsText("#" + site.failed());
     assertThat(viewer.row("#" + site.failed())).containsText("Job by_region failed.");
     assertThat(viewer.row("convert_files")).hasCount(0);
 
-    viewer.field("From").fill("2026-03-05");
+    viewer.field("Submitted from").fill("2026-03-05");
     viewer.field("To").fill("2026-03-01");
     assertThat(viewer.page.getByRole(AriaRole.ALERT))
         .hasText("From is after To, so no run can match.");

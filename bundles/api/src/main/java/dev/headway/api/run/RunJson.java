@@ -38,6 +38,8 @@ public record RunJson(
     @Description(
             "Present for a running run whose flow has the history to tell. Only the run's own route and the overview give it.")
         Optional<Estimate> estimate,
+    @Description("The SLA rules that it has broken, if any.")
+        Optional<List<OptionsJson.SlaRule>> brokenSlas,
     @Description("The run that it is pipelined behind.") Optional<Long> follows,
     @Description("The run whose flow-level retry it is.") Optional<Long> retryOf,
     @Description("The run that its flow-level retry started.") Optional<Long> retriedAs,

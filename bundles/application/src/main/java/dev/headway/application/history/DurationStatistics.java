@@ -33,9 +33,12 @@ public final class DurationStatistics {
   private static final int MAX_CACHED_RUNS = 50_000;
   private static final int MAX_CACHED_DURATIONS = 500_000;
   private static final int SLOT_SAMPLES = 3;
+  private static final int SCHEDULED_SAMPLES = 5;
 
   private final RunHistory history;
   private final Cache<RunHistory.EndedRun, WorkTime> workTimes =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_RUNS).build();
+  private final Cache<RunHistory.EndedRun, RunHistory.Coverage> coverages =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_RUNS).build();
   private final Cache<RunHistory.EndedRun, Long> slotMillis =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_RUNS / 5).build();
@@ -75,7 +78,7 @@ public final class DurationStatistics {
 
   /** The runs are newest first. */
   public Optional<DurationTrend> ofRuns(List<RunHistory.EndedRun> runs) {
-    return trendOf(successes(runs).mapToLong(run -> workTime(run).millis()));
+    return trendOf(wholeSuccesses(runs).mapToLong(run -> workTime(run).millis()));
   }
 
   /**
@@ -83,14 +86,37 @@ public final class DurationStatistics {
    */
   Optional<Long> usualSlotMillis(FlowKey flow) {
     return trendOf(
-            successes(history.endedRuns(flow, RUNS))
+            wholeSuccesses(history.endedRuns(flow, RUNS))
                 .limit(SLOT_SAMPLES)
                 .mapToLong(run -> slotMillis.get(run, any -> history.slotMillis(run.id()))))
         .map(DurationTrend::usualMillis);
   }
 
-  private static Stream<RunHistory.EndedRun> successes(List<RunHistory.EndedRun> runs) {
-    return runs.stream().filter(run -> run.status() == Status.SUCCEEDED);
+  /**
+   * Leaves out the runs of only a part of the flow, which would make it look faster. A flow may
+   * skip some jobs in every run, so a run is compared with the latest scheduled ones, or else with
+   * the fullest one.
+   */
+  private Stream<RunHistory.EndedRun> wholeSuccesses(List<RunHistory.EndedRun> runs) {
+    List<RunHistory.EndedRun> successes =
+        runs.stream().limit(RUNS).filter(run -> run.status() == Status.SUCCEEDED).toList();
+    List<RunHistory.Coverage> all = successes.stream().map(this::coverage).toList();
+    long[] scheduled =
+        all.stream()
+            .filter(RunHistory.Coverage::isScheduled)
+            .limit(SCHEDULED_SAMPLES)
+            .mapToLong(RunHistory.Coverage::jobsNotRun)
+            .sorted()
+            .toArray();
+    long usual =
+        scheduled.length > 0
+            ? scheduled[(scheduled.length - 1) / 2]
+            : all.stream().mapToLong(RunHistory.Coverage::jobsNotRun).min().orElse(0);
+    return successes.stream().filter(run -> coverage(run).jobsNotRun() <= usual);
+  }
+
+  private RunHistory.Coverage coverage(RunHistory.EndedRun run) {
+    return coverages.get(run, any -> history.coverage(run.id()));
   }
 
   private static Optional<DurationTrend> trendOf(LongStream newestFirst) {
@@ -106,7 +132,7 @@ public final class DurationStatistics {
 
   /** The runs are of one flow, and newest first. */
   public Map<String, JobHistory> jobsOf(List<RunHistory.EndedRun> runs) {
-    return jobs.get(runs, this::readJobs);
+    return jobs.get(runs.stream().limit(RUNS).toList(), this::readJobs);
   }
 
   private Map<String, JobHistory> readJobs(List<RunHistory.EndedRun> runs) {

@@ -17,10 +17,19 @@ public interface RunHistory {
   /**
    * A job that succeeded by running, or that was skipped.
    *
-   * @param millis the duration of its last attempt, or -1 if it was skipped
+   * @param millis the working time of its last attempt, or -1 if it was skipped
    * @param isWait whether it only waited for a time, a condition or a person
    */
   record JobDuration(String nestedId, long millis, boolean isWait) {}
+
+  /**
+   * How much of its flow a run has run.
+   *
+   * @param jobsNotRun the nodes that were skipped or cancelled, or whose last attempt did not
+   *     succeed
+   * @param isScheduled whether a tick started it, and not a person or a flow-level retry
+   */
+  record Coverage(long jobsNotRun, boolean isScheduled) {}
 
   /** How many of the runs that were submitted in a bucket have a status. */
   record StatusCount(int bucket, Status status, int runs) {}
@@ -64,6 +73,8 @@ public interface RunHistory {
   Optional<Status> lastStatus(long runId);
 
   WorkTime workTime(long runId);
+
+  Coverage coverage(long runId);
 
   List<JobDuration> jobDurations(long runId);
 

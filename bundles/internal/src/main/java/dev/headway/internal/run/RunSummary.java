@@ -2,13 +2,14 @@ package dev.headway.internal.run;
 
 import dev.headway.core.run.Occasion;
 import dev.headway.core.run.Status;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run without its nodes.
  *
  * @param retriedAs the run that its flow-level retry started, or -1
- * @param isOverdue whether it has broken an SLA
+ * @param brokenSlas the rules among its options that it has broken
  */
 public record RunSummary(
     long id,
@@ -25,4 +26,4 @@ public record RunSummary(
     Lineage lineage,
     long retriedAs,
     Occasion occasion,
-    boolean isOverdue) {}
+    List<Sla.Rule> brokenSlas) {}

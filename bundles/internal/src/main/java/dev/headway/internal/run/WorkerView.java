@@ -30,6 +30,11 @@ public record WorkerView(
     return standing != ClusterRules.Standing.DECOMMISSIONED;
   }
 
+  /** A draining worker takes no new run, so only the slots that it uses count. */
+  public int usableSlots() {
+    return standing == ClusterRules.Standing.ACTIVE ? slots : usedSlots;
+  }
+
   /** Derives a number from a worker's id, because Azkaban's clients identify workers by number. */
   public static int numberOf(String id) {
     return id.hashCode() & Integer.MAX_VALUE;

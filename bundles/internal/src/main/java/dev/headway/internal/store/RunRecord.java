@@ -6,7 +6,10 @@ import dev.headway.core.worker.RunKey;
 import dev.headway.internal.run.Lineage;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.Sla;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A stored run: what was submitted, and its progress. */
@@ -54,7 +57,8 @@ public record RunRecord(Submission submission, Progress progress) {
    *     started before then are gone
    * @param logLength the length of the run's own log
    * @param retriedAs the run that its flow-level retry started, or -1
-   * @param breaches identifies the SLA rules that have been broken and acted on
+   * @param breaches identifies the SLA rules that have been broken and acted on. The key of a
+   *     breach begins with its rule's index and a colon.
    */
   public record Progress(
       Status status,
@@ -88,6 +92,14 @@ public record RunRecord(Submission submission, Progress progress) {
         submission.lineage(),
         progress.retriedAs(),
         submission.occasion(),
-        !progress.breaches().isEmpty());
+        brokenSlas());
+  }
+
+  private List<Sla.Rule> brokenSlas() {
+    List<Sla.Rule> rules = submission.options().sla().rules();
+    return IntStream.range(0, rules.size())
+        .filter(index -> progress.breaches().stream().anyMatch(key -> key.startsWith(index + ":")))
+        .mapToObj(rules::get)
+        .toList();
   }
 }

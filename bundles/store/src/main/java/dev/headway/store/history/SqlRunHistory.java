@@ -130,6 +130,11 @@ public final class SqlRunHistory implements RunHistory {
   }
 
   @Override
+  public Coverage coverage(long runId) {
+    return database.read(session -> DurationQueries.coverage(session, runId));
+  }
+
+  @Override
   public long slotMillis(long runId) {
     return database.read(session -> DurationQueries.slotMillis(session, runId));
   }

@@ -37,7 +37,8 @@ record GridRoutes(RunService runs, RunMapper mapper, DurationStatistics statisti
       @Description("Newest first: up to 40.") List<RunJson> runs,
       @Description("Up to 300, in the order in which they can run.") List<GridRow> rows,
       @Description("How many rows there would be with no limit.") int rowCount,
-      @Description("Of the working time of the successful runs.") Optional<TrendJson> trend,
+      @Description("Of the working time of the whole, successful runs among the newest 30.")
+          Optional<TrendJson> trend,
       @Description("Pass it as 'after' to get the older runs.") Optional<Long> next) {}
 
   record GridRow(

@@ -17,12 +17,15 @@ import dev.headway.application.RunService;
 import dev.headway.application.ScheduleService;
 import dev.headway.application.SiteService;
 import dev.headway.auth.access.Caller;
+import dev.headway.core.Durations;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunSummary;
+import dev.headway.internal.run.Sla;
 import dev.headway.internal.run.WorkerView;
 import dev.headway.internal.store.Outbox;
 import dev.headway.web.rest.route.Routes;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -76,7 +79,7 @@ record OverviewRoutes(
         asked.size(),
         Stream.concat(
                 overviewService.overdue(caller).stream()
-                    .map(run -> delay(run, "It has broken an SLA, and has not ended.")),
+                    .map(run -> delay(run, describeBreach(run.run().brokenSlas().get(0)))),
                 overviewService.lateTicks(schedules).stream().map(OverviewRoutes::delay))
             .toList(),
         Stream.concat(running.stream(), finishing.stream()).map(this::progress).toList(),
@@ -98,6 +101,14 @@ record OverviewRoutes(
             ownership.ownerless(caller).stream().limit(OverviewService.MAX_ITEMS).toList()),
         notices.failing(caller).stream().map(OverviewRoutes::failingChannel).toList(),
         health());
+  }
+
+  private static String describeBreach(Sla.Rule rule) {
+    return "It has broken an SLA: %s had to %s within %s."
+        .formatted(
+            rule.job().isEmpty() ? "the run" : rule.job(),
+            rule.needsSuccess() ? "succeed" : "end",
+            Durations.format(Duration.ofMillis(rule.millis())));
   }
 
   private static FailingChannel failingChannel(NoticeService.FailingChannel failing) {
@@ -193,7 +204,7 @@ record OverviewRoutes(
         .forEach(worker -> warnings.add("Worker %s %s.".formatted(worker.id(), worker.note())));
     return new ClusterHealth(
         workers.size(),
-        workers.stream().mapToInt(WorkerView::slots).sum(),
+        workers.stream().mapToInt(WorkerView::usableSlots).sum(),
         workers.stream().mapToInt(WorkerView::usedSlots).sum(),
         warnings);
   }

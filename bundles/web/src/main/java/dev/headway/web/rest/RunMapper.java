@@ -77,6 +77,8 @@ record RunMapper(DurationStatistics statistics, Clock clock) {
                         Instant.ofEpochMilli(estimate.endTime()),
                         estimate.usualMillis(),
                         estimate.slowJob())),
+        Optional.of(run.brokenSlas().stream().map(OptionsJson.SlaRule::of).toList())
+            .filter(rules -> !rules.isEmpty()),
         UnsetValues.id(run.lineage().follows()),
         UnsetValues.id(run.lineage().parent()),
         UnsetValues.id(run.retriedAs()),
