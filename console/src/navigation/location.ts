@@ -60,7 +60,9 @@ export function replaceQuery(query: Query, fragment = ""): void {
 
 /** Returns a key that is the same for all the tabs and forms of one page. */
 export function pageOf(url: URL): string {
-  return JSON.stringify([url.pathname, ...["project", "flow", "execid"].map((name) => url.searchParams.get(name))]);
+  // In the history these are filters, and a new page would take the focus from the field that is being typed in.
+  const names = url.pathname === "/history" ? [] : ["project", "flow", "execid"];
+  return JSON.stringify([url.pathname, ...names.map((name) => url.searchParams.get(name))]);
 }
 
 /** Makes plain links change the view with no reload. */

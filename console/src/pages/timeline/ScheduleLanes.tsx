@@ -8,7 +8,7 @@ import type { Bar } from "../../charts/LaneChart";
 import { LANE_MARGINS, LaneChart } from "../../charts/LaneChart";
 import { formatLogicalTime } from "../../format/logicalTime";
 import { formatSlots, pluralize } from "../../format/text";
-import { formatDuration, formatNear, HOUR, MINUTE } from "../../format/time";
+import { formatDuration, formatNear, formatRoundDuration, HOUR, MINUTE } from "../../format/time";
 import { describePause, describeTiming } from "../../format/timing";
 import { styleOfTick } from "../../model/ticks";
 import { flowLink, historyLink, runLink } from "../../navigation/links";
@@ -115,7 +115,7 @@ function barOf(
 function describeLoad(load: TimelineChart["load"]): string {
   const [peak] = load.toSorted((one, other) => other.slots - one.slots);
   return peak && peak.slots >= 0.05
-    ? `Busiest ${formatDuration(Date.parse(peak.until) - Date.parse(peak.from))}: ${formatSlots(peak.slots)} slots on average, from ${formatNear(peak.from)}`
+    ? `Busiest ${formatRoundDuration(Date.parse(peak.until) - Date.parse(peak.from))}: ${formatSlots(peak.slots)} slots on average, from ${formatNear(peak.from)}`
     : "Next to none";
 }
 

@@ -328,6 +328,7 @@ class ConsoleSiteIT extends ConsoleFixture {
     viewer.field("Flow").fill("platform/convert");
     assertThat(viewer.content().locator("tbody tr"))
         .hasText(new Pattern[] {Pattern.compile("convert_files")});
+    assertThat(viewer.field("Flow")).isFocused();
     viewer.field("Project").fill("SHOP");
     viewer.field("Flow").fill("Daily");
     assertThat(viewer.content().locator("tbody tr").first()).containsText("#" + site.failed());
