@@ -1,6 +1,8 @@
 package dev.headway.internal.run;
 
+import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -25,6 +27,18 @@ public record Sla(List<Rule> rules, List<String> emails) {
         throw RefusedException.invalid(
             "An SLA rule needs a duration above 0, and must alert, kill or both.");
       }
+    }
+
+    /** Returns what the rule applies to, in words. */
+    public String subject() {
+      return job.isEmpty() ? "the run" : job;
+    }
+
+    /** Returns what the subject has to do, as in "succeed within 30m". */
+    public String requirement() {
+      return (needsSuccess ? "succeed" : "end")
+          + " within "
+          + Durations.format(Duration.ofMillis(millis));
     }
   }
 

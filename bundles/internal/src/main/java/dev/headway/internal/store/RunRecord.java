@@ -57,8 +57,7 @@ public record RunRecord(Submission submission, Progress progress) {
    *     started before then are gone
    * @param logLength the length of the run's own log
    * @param retriedAs the run that its flow-level retry started, or -1
-   * @param breaches identifies the SLA rules that have been broken and acted on. The key of a
-   *     breach begins with its rule's index and a colon.
+   * @param breaches identifies the SLA rules that have been broken and acted on
    */
   public record Progress(
       Status status,
@@ -70,7 +69,16 @@ public record RunRecord(Submission submission, Progress progress) {
       long directorySince,
       long logLength,
       long retriedAs,
-      Set<String> breaches) {}
+      Set<String> breaches) {
+    /** Returns the key in {@code breaches} for an attempt's breach of the rule at an index. */
+    public static String breachKey(int rule, int attempt) {
+      return rule + ":" + attempt;
+    }
+
+    private boolean hasBroken(int rule) {
+      return breaches.stream().anyMatch(key -> key.startsWith(rule + ":"));
+    }
+  }
 
   public long id() {
     return submission.key().id();
@@ -98,7 +106,7 @@ public record RunRecord(Submission submission, Progress progress) {
   private List<Sla.Rule> brokenSlas() {
     List<Sla.Rule> rules = submission.options().sla().rules();
     return IntStream.range(0, rules.size())
-        .filter(index -> progress.breaches().stream().anyMatch(key -> key.startsWith(index + ":")))
+        .filter(progress::hasBroken)
         .mapToObj(rules::get)
         .toList();
   }

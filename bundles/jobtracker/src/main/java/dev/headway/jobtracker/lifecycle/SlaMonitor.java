@@ -1,12 +1,10 @@
 package dev.headway.jobtracker.lifecycle;
 
-import dev.headway.core.Durations;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.Sla;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -71,8 +69,7 @@ public final class SlaMonitor {
                 run,
                 target.get(),
                 rule,
-                "SLA missed: %s %s."
-                    .formatted(rule.job().isEmpty() ? "the run" : rule.job(), fault.get())));
+                "SLA missed: %s %s.".formatted(rule.subject(), fault.get())));
       }
     }
     return breaches;
@@ -84,11 +81,7 @@ public final class SlaMonitor {
       return Optional.of("ended " + job.status() + ", and had to succeed");
     }
     return job.startTime() >= 0 && run.timeSince(job.startTime(), now) >= rule.millis()
-        ? Optional.of(
-            "did not "
-                + (rule.needsSuccess() ? "succeed" : "end")
-                + " within "
-                + Durations.format(Duration.ofMillis(rule.millis())))
+        ? Optional.of("did not " + rule.requirement())
         : Optional.empty();
   }
 }

@@ -270,7 +270,7 @@ public final class Run {
    * Records an SLA breach. Returns false if the job's current attempt had already broken this rule.
    */
   public boolean recordBreach(int rule, JobState job) {
-    return breaches.add(rule + ":" + job.attempt);
+    return breaches.add(RunRecord.Progress.breachKey(rule, job.attempt));
   }
 
   void recordSlaKill(JobState job) {

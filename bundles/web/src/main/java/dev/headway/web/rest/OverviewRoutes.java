@@ -17,7 +17,6 @@ import dev.headway.application.RunService;
 import dev.headway.application.ScheduleService;
 import dev.headway.application.SiteService;
 import dev.headway.auth.access.Caller;
-import dev.headway.core.Durations;
 import dev.headway.core.run.Status;
 import dev.headway.internal.run.NodeView;
 import dev.headway.internal.run.RunSummary;
@@ -25,7 +24,6 @@ import dev.headway.internal.run.Sla;
 import dev.headway.internal.run.WorkerView;
 import dev.headway.internal.store.Outbox;
 import dev.headway.web.rest.route.Routes;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -104,11 +102,7 @@ record OverviewRoutes(
   }
 
   private static String describeBreach(Sla.Rule rule) {
-    return "It has broken an SLA: %s had to %s within %s."
-        .formatted(
-            rule.job().isEmpty() ? "the run" : rule.job(),
-            rule.needsSuccess() ? "succeed" : "end",
-            Durations.format(Duration.ofMillis(rule.millis())));
+    return "It has broken an SLA: %s had to %s.".formatted(rule.subject(), rule.requirement());
   }
 
   private static FailingChannel failingChannel(NoticeService.FailingChannel failing) {
