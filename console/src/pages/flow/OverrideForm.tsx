@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { get, send } from "../../api/client";
-import { useGet, useResource } from "../../api/resource";
+import { get, type ResponseBody, send } from "../../api/client";
+import { type Resource, useResource } from "../../api/resource";
+import type { paths } from "../../api/schema";
 import type { FlowName, GraphNode } from "../../api/types";
 import { closeForm, Dialog } from "../../forms/Dialog";
 import { Form } from "../../forms/Form";
@@ -8,7 +9,10 @@ import type { FormValues } from "../../forms/FormValues";
 import { PairFields } from "../../forms/fields";
 import { Loaded } from "../../widgets/Loaded";
 
+const JOB = "/projects/{project}/flows/{flow}/jobs/{job}";
 export const OVERRIDE = "/projects/{project}/flows/{flow}/jobs/{job}/override";
+
+type JobPath = FlowName & { job: string };
 
 interface Props {
   name: FlowName;
@@ -18,46 +22,53 @@ interface Props {
 }
 
 export function OverrideForm({ name, nestedId, onSaved }: Props): JSX.Element {
-  const flow = useGet("/projects/{project}/flows/{flow}", name);
-  return (
-    <Dialog title={`Override ${nestedId}`} isWide>
-      <Loaded resource={flow}>
-        {({ nodes }) => <Fields path={jobPath(name, nodes, nestedId)} onSaved={onSaved} />}
-      </Loaded>
-    </Dialog>
-  );
-}
+  const job = useJob(name, nestedId);
 
-function Fields({ path, onSaved }: { path: FlowName & { job: string }; onSaved?: () => void }): JSX.Element {
-  async function save(formValues: FormValues): Promise<void> {
+  async function save(path: JobPath, formValues: FormValues): Promise<void> {
     await send("put", OVERRIDE, path, { properties: formValues.pairs("keys") });
     closeForm();
     onSaved?.();
   }
 
   return (
-    <Loaded resource={useGet("/projects/{project}/flows/{flow}/jobs/{job}", path)}>
-      {({ override, properties }) => (
-        <Form key={JSON.stringify(override)} submitLabel="Override" needs="WRITE" onSubmit={save}>
-          <PairFields label="Its keys, until the next upload" name="keys" initial={override ?? properties} />
-          <small>They apply to every attempt that starts from now on, in all runs of the flow.</small>
-        </Form>
-      )}
-    </Loaded>
+    <Dialog title={`Override ${nestedId}`} isWide>
+      <Loaded resource={job}>
+        {({ path, definition: { override, properties } }) => (
+          <Form
+            key={JSON.stringify(override)}
+            submitLabel="Override"
+            needs="WRITE"
+            onSubmit={(formValues) => save(path, formValues)}
+          >
+            <PairFields label="Its keys, until the next upload" name="keys" initial={override ?? properties} />
+            <small>They apply to every attempt that starts from now on, in all runs of the flow.</small>
+          </Form>
+        )}
+      </Loaded>
+    </Dialog>
   );
 }
 
 /** Says so if a job has an override. A job of an old run may be gone from its flow, and then has none. */
 export function OverrideNote({ name, nestedId }: Props): JSX.Element | null {
-  const job = useResource(`override ${JSON.stringify([name, nestedId])}`, async () => {
+  const override = useJob(name, nestedId).value?.definition.override;
+  return override ? <p class="callout busy">It has an override, which its next attempt will use.</p> : null;
+}
+
+/** The flow's graph, which may be large, is loaded only to find a job inside an embedded flow. */
+function useJob(
+  name: FlowName,
+  nestedId: string,
+): Resource<{ path: JobPath; definition: ResponseBody<paths[typeof JOB]["get"]> }> {
+  return useResource(`job ${JSON.stringify([name.project, name.flow, nestedId])}`, async () => {
     const nodes = nestedId.includes(":") ? (await get("/projects/{project}/flows/{flow}", name)).nodes : [];
-    return get("/projects/{project}/flows/{flow}/jobs/{job}", jobPath(name, nodes, nestedId));
+    const path = jobPath(name, nodes, nestedId);
+    return { path, definition: await get(JOB, path) };
   });
-  return job.value?.override ? <p class="callout busy">It has an override, which its next attempt will use.</p> : null;
 }
 
 /** The API names a job by the flow that directly contains it. */
-export function jobPath({ project, flow }: FlowName, nodes: GraphNode[], nestedId: string): FlowName & { job: string } {
+export function jobPath({ project, flow }: FlowName, nodes: GraphNode[], nestedId: string): JobPath {
   const inner = nodes.find((node) => node.nodes && nestedId.startsWith(`${node.name}:`));
   return inner?.nodes && inner.flow
     ? jobPath({ project, flow: inner.flow }, inner.nodes, nestedId.slice(inner.name.length + 1))
