@@ -13,8 +13,13 @@
   <artifactId>mapreduce</artifactId>
   <description>Hadoop's client for mapreduce.framework.name=headway, and the JVM that runs its tasks.</description>
 
-  <!-- Hadoop's class path has all of these. -->
   <dependencies>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>runner-kit</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Hadoop's class path has all of these. -->
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>

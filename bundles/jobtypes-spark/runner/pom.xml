@@ -23,7 +23,7 @@
       <artifactId>runner-kit</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- Only the package catalog uses these. The rest must also work with a site's older Spark. -->
+    <!-- Only SharedSparkContext and the package catalog use these. The rest must also work with a site's older Spark. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>

@@ -322,6 +322,12 @@ public final class FakeTaskContext implements TaskContext {
     return Files.createDirectories(cache);
   }
 
+  /** Returns empty, so that no process outlives a test. */
+  @Override
+  public Optional<Path> warmDirectory() {
+    return Optional.empty();
+  }
+
   @Override
   public Path home() {
     return folder;

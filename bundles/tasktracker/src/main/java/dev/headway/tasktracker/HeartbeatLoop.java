@@ -267,7 +267,7 @@ final class HeartbeatLoop implements Runnable {
     return reportedDirectories.equals(before) ? null : reportedDirectories;
   }
 
-  /** Deletes the run directories and the caches that have expired. */
+  /** Deletes the run directories and the caches that have expired, and limits the idle engines. */
   private void sweep() {
     nextSweep = System.nanoTime() + SWEEP_NANOS;
     worker.reserve().refillIfSpaceIsFree();
@@ -275,6 +275,7 @@ final class HeartbeatLoop implements Runnable {
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
     worker.caches().sweepIfDue(machine.isShortOfDisk());
+    worker.warm().sweep();
   }
 
   private static long monotonicMillis() {

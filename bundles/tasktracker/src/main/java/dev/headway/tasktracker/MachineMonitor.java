@@ -38,9 +38,22 @@ final class MachineMonitor {
   MachineMonitor(Settings settings, Path folder) {
     this.folder = folder.toFile();
     this.labels = Resources.labelsIn(WorkerSettings.LABELS.from(settings).orElse(""));
-    this.memory = WorkerSettings.MEMORY.from(settings).orElse(readMeminfo("MemTotal"));
+    this.memory = WorkerSettings.MEMORY.from(settings).orElseGet(MachineMonitor::totalMemory);
     this.minFreeDisk = DiskReserve.minimumFree(settings);
     this.port = ProcessSettings.STATUS_PORT.from(settings).orElse(-1);
+  }
+
+  /** Returns the machine's memory, or the limit of the container that this process is in. */
+  private static long totalMemory() {
+    long machine = readMeminfo("MemTotal");
+    return lines("/sys/fs/cgroup/memory.max")
+        .filter(limit -> limit.matches("\\d{1,18}"))
+        .mapToLong(Long::parseLong)
+        .reduce(machine, Math::min);
+  }
+
+  long memory() {
+    return memory;
   }
 
   Resources resources(boolean isActive, Set<String> unknownActions, Confinement confinement) {
@@ -82,7 +95,7 @@ final class MachineMonitor {
       freeDisk = folder.getUsableSpace();
       freeMemory = readMeminfo("MemAvailable");
       load =
-          procLines("loadavg")
+          lines("/proc/loadavg")
               .map(line -> Double.parseDouble(line.split(" ", 2)[0]))
               .findFirst()
               .orElse(-1.0);
@@ -94,16 +107,16 @@ final class MachineMonitor {
    * for free memory is not used, because it excludes the caches that the kernel can reclaim.
    */
   private static long readMeminfo(String name) {
-    return procLines("meminfo")
+    return lines("/proc/meminfo")
         .filter(line -> line.startsWith(name + ":"))
         .map(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024 * MEGABYTE)
         .findFirst()
         .orElse(-1L);
   }
 
-  private static Stream<String> procLines(String name) {
+  private static Stream<String> lines(String file) {
     try {
-      return Files.readAllLines(Path.of("/proc", name)).stream();
+      return Files.readAllLines(Path.of(file)).stream();
     } catch (IOException notLinux) {
       return Stream.empty();
     }

@@ -30,10 +30,10 @@ import dev.headway.tasktracker.files.RunDirectoryIndex;
 import dev.headway.tasktracker.files.RunDirectorySync;
 import dev.headway.tasktracker.identity.WorkerIdentityManager;
 import dev.headway.tasktracker.launch.AttemptLimits;
-import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.Platform;
 import dev.headway.tasktracker.process.LocalLauncher;
+import dev.headway.tasktracker.process.WarmProcesses;
 import dev.headway.tasktracker.types.BundleLoader;
 import dev.headway.tasktracker.types.Deployer;
 import dev.headway.tasktracker.types.JobTypeRegistry;
@@ -78,7 +78,8 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
   private final JobTypeRegistry jobTypes;
-  private final Launcher launcher;
+  private final LocalLauncher launcher;
+  private final WarmProcesses warm;
   private final Optional<RunDirectorySync> sync;
   private final WorkerIdentityManager identity;
   private final WorkerContext worker;
@@ -126,6 +127,8 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             accounts,
             new Confiner(settings, folder, policy, accounts.areInUse()),
             limits);
+    MachineMonitor machine = new MachineMonitor(settings, folder);
+    warm = new WarmProcesses(launcher, settings, machine.memory(), threads);
     RunDirectoryIndex runs = new RunDirectoryIndex(folder);
     sync =
         settings.durable()
@@ -149,6 +152,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             plans,
             tracker::storeParcel,
             launcher,
+            warm,
             accounts,
             jobTypes,
             resolver,
@@ -165,7 +169,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             identity,
             RunSettings.SLOTS.from(settings),
             worker,
-            new MachineMonitor(settings, folder),
+            machine,
             new ClusterBundleFetcher(settings, tracker::openArchive, threads));
     deployer = new Deployer(settings, folder, reader, resolver, jobTypes, loop::requestHeartbeat);
     heartbeatThread = new Thread(loop, "tasktracker");
@@ -243,6 +247,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
       Thread.currentThread().interrupt();
     } finally {
       launcher.close();
+      warm.close();
       sync.ifPresent(RunDirectorySync::close);
       identity.close();
       caches.close();

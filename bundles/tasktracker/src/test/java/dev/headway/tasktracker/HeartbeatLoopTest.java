@@ -114,6 +114,7 @@ class HeartbeatLoopTest {
             null,
             launcher(),
             null,
+            null,
             new JobTypeRegistry(null),
             null,
             null,

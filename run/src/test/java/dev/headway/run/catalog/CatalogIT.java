@@ -40,7 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CatalogIT {
   private static final Path FILES = Path.of("src/test/catalog");
-  private static final String WAITING = "Waiting for another Hive or Spark job";
+
   private static final String ROW = "1\tZoé\t12.34\t0001-01-01\t2026-07-01 12:00:00.123456\t";
 
   /** It uses tables from two Spark contexts in turn, and then waits to be killed. */
@@ -128,7 +128,7 @@ class CatalogIT {
 
   @Test
   @Order(1)
-  void aScriptWaitsForItsTurnAndUsesTheTablesOfTheFirstRelease() throws Exception {
+  void aScriptWaitsForTheMetastoreAndUsesTheTablesOfTheFirstRelease() throws Exception {
     Run run;
     try (FileChannel lock = FileChannel.open(warehouse.resolveSibling("lock"), WRITE)) {
       lock.lock();
@@ -138,7 +138,10 @@ class CatalogIT {
               "hivevar.outside=" + outside,
               "conf.spark.sql.shuffle.partitions=1");
       run = server.client().start(project, "job");
-      Await.await().until(() -> run.log("job").contains(WAITING) || SparkJobs.hasEnded(run));
+      Await.await()
+          .until(
+              () ->
+                  run.log("job").contains("Waiting for the metastore") || SparkJobs.hasEnded(run));
       assertThat(run.status("job")).as(run.log("job")).isEqualTo("RUNNING");
     }
     SparkJobs.finish(run, "SUCCEEDED");
@@ -183,7 +186,7 @@ class CatalogIT {
         ProjectFiles.of("job.job", "type=hive\nhive.script=job.hql\nhivevar.outside=" + outside)
             .file("job.hql", script("second.hql"));
     Run run = server.client().start(project, "job");
-    Await.await().until(() -> run.log("job").contains(WAITING));
+    Await.await().until(() -> run.log("job").contains("Waiting for another job that"));
     Processes.kill(spark);
     SparkJobs.finish(holder, "FAILED");
     SparkJobs.finish(run, "FAILED");

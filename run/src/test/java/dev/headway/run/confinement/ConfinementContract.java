@@ -3,6 +3,8 @@ package dev.headway.run.confinement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import dev.headway.run.harness.DuckDbJobs;
+import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.Prerequisites;
 import dev.headway.testing.server.Await;
@@ -24,10 +26,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Checks each claim of docs/reference/security.md, for one mechanism and one kind of account. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -130,6 +134,31 @@ abstract class ConfinementContract {
     assertThat(server.client().start(project, "job").ends("SUCCEEDED").output("job"))
         .singleElement()
         .isNotEqualTo(cache.toString());
+  }
+
+  @Test
+  void aWarmEngineStaysConfinedAndServesNoTrustedJob(@TempDir Path scratch) throws Exception {
+    Path engine = Installed.engine(scratch, "duckdb");
+    PathUtils.copyDirectory(engine, site.engines.resolve(engine.getFileName()));
+    String project =
+        server
+            .client()
+            .project(
+                DuckDbJobs.job("SELECT * FROM 'row.csv';")
+                    .file("row.csv", "n\n1\n")
+                    .file(
+                        "peek.job",
+                        "type=sql\nsql=SELECT * FROM read_csv('%s', sep = '=', header = false)"
+                            .formatted(home.resolve("jobtypes/tool/private.properties"))));
+    String confined = DuckDbJobs.run(server.client(), project);
+    assertThat(DuckDbJobs.run(server.client(), project)).isEqualTo(confined);
+    server.client().start(project, "peek").ends("FAILED");
+    assertThat(Processes.isAlive(confined)).isFalse();
+
+    confined = DuckDbJobs.run(server.client(), project);
+    admin.put("/projects/" + project + "/trust", "");
+    assertThat(DuckDbJobs.run(server.client(), project)).isNotEqualTo(confined);
+    server.client().start(project, "peek").ends("SUCCEEDED");
   }
 
   @Test

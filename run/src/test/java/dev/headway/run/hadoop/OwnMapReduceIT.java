@@ -160,7 +160,7 @@ class OwnMapReduceIT {
 
     assertThat(folder.resolve("out/part-00000")).hasContent("a\t1\na\t1");
     assertThat(admin.get(run + "/jobs/job/log").text("text"))
-        .contains("ended with code 0 before the task was done", "OutOfMemoryError");
+        .contains("ended with code 0 before its work was done", "OutOfMemoryError");
   }
 
   @ParameterizedTest

@@ -202,7 +202,7 @@ class HiveIT {
 
   @Thorough
   @Test
-  void jobsTakeTurnsWithoutListeningAndOutliveOneThatIsKilledOutright(@TempDir Path own)
+  void jobsWaitForATableWithoutListeningAndOutliveAWriterThatIsKilledOutright(@TempDir Path own)
       throws Exception {
     Path pid = own.resolve("pid");
     Run holder = holdAfter("CREATE TABLE turns (name STRING);", pid);
@@ -213,9 +213,8 @@ class HiveIT {
     Run sibling = server.client().start(script("INSERT INTO turns VALUES ('server')"), "job");
     try (Headway outsider =
         run(script("INSERT INTO turns VALUES ('run')").writeTo(own.resolve("project")))) {
-      Await.await().until(() -> outsider.out().contains("Waiting for another Hive or Spark job"));
-      Await.await()
-          .until(() -> sibling.log("job").contains("Waiting for another Hive or Spark job"));
+      Await.await().until(() -> outsider.out().contains("changes the table default.turns"));
+      Await.await().until(() -> sibling.log("job").contains("changes the table default.turns"));
       Processes.kill(hive);
       holder.ends("FAILED");
       assertThat(outsider.finishEngine().exitCode()).as(outsider.out()).isZero();

@@ -2,8 +2,10 @@ package dev.headway.run.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.run.harness.DuckDbJobs;
 import dev.headway.run.harness.FakeProgram;
 import dev.headway.run.harness.Headway;
+import dev.headway.run.harness.Installed;
 import dev.headway.run.harness.Server;
 import dev.headway.run.harness.Thorough;
 import dev.headway.testing.Prerequisites;
@@ -22,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -71,6 +74,7 @@ class AccountsIT {
             "execute.as.user=true",
             "azkaban.group.name=hwjobs",
             "headway.worker.folder=../worker",
+            "headway.engine.cache=../engines",
             "proxy.user.lock.down=true",
             "headway.kill.grace=1s",
             "headway.keep.failed.runs=0s"));
@@ -125,6 +129,24 @@ class AccountsIT {
 
   private static String shared(String name) {
     return folder.resolve("shared").resolve(name).toString();
+  }
+
+  @Test
+  void aWarmEngineServesOneAccountWithinItsRun(@TempDir Path scratch) throws Exception {
+    Path engine = Installed.engine(scratch, "duckdb");
+    PathUtils.copyDirectory(
+        engine, Files.createDirectories(folder.resolve("engines")).resolve(engine.getFileName()));
+    String job = "type=sql\nsql.file=job.sql\nsql.database=:memory:\n";
+    Run run =
+        start(
+                DuckDbJobs.job("", "user.to.proxy=hwann", "sql.database=:memory:")
+                    .file("bob.job", job + "dependencies=job\nuser.to.proxy=hwbob")
+                    .file("ann.job", job + "dependencies=bob\nuser.to.proxy=hwann"),
+                "ann")
+            .ends("SUCCEEDED");
+    assertThat(DuckDbJobs.pidIn(run.log("job")))
+        .isEqualTo(DuckDbJobs.pidIn(run.log("ann")))
+        .isNotEqualTo(DuckDbJobs.pidIn(run.log("bob")));
   }
 
   @Test

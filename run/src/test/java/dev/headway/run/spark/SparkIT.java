@@ -35,7 +35,7 @@ class SparkIT {
   }
 
   @Test
-  void theExampleReportsVisitsBySourceWithoutLockingTheMetastore() throws Exception {
+  void theExampleReportsVisitsBySourceWithoutStartingTheMetastore() throws Exception {
     Path home = folder.resolve("home");
     Headway.Result result =
         Headway.runEngine(
@@ -48,7 +48,7 @@ class SparkIT {
             "newsletter\t2\t5\t2\t72.15\n",
             "search\t3\t7\t2\t42.50\n",
             "advert\t2\t3\t0\t0.00\n");
-    assertThat(home.resolve("hive")).isEmptyDirectory();
+    assertThat(home.resolve("hive/metastore")).doesNotExist();
   }
 
   @Thorough

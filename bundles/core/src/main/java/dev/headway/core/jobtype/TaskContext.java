@@ -106,6 +106,19 @@ public interface TaskContext extends CommandContext {
   Path cacheDirectory() throws IOException;
 
   /**
+   * Returns a folder for processes that outlive the attempt in order to serve later ones. Only the
+   * attempts of one project and one user get the same folder. It may not exist yet, and only the
+   * commands may read or write in it. Returns empty if the job or the worker allows no such
+   * processes.
+   *
+   * <p>The commands then get the variable {@code HEADWAY_WARM_KEY}. It stands for the confinement
+   * and the variables that a process inherits, so a process may serve only attempts with the same
+   * value. It leaves out the variables that Headway itself sets for a job, such as {@code JOB_NAME}
+   * and {@code HEADWAY_LOGICAL_DATE}.
+   */
+  Optional<Path> warmDirectory();
+
+  /**
    * Returns the connection that the job's property {@code connection} names, or empty if that is
    * missing or blank. Its password is masked in the attempt's log.
    *

@@ -65,6 +65,7 @@ public record ControlKey(
                       "a size, such as 4g"),
                   flag("job.succeed.on.failure", true),
                   flag("headway.idempotent", true),
+                  flag("headway.warm", true),
                   flag(Notifier.ONLY_FAILURES, true),
                   flag("headway.spread", false),
                   flag("headway.needs.previous", false),

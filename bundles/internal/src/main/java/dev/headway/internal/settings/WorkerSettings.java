@@ -34,7 +34,12 @@ public final class WorkerSettings {
   public static final Setting<Optional<Long>> MEMORY =
       GROUP.size(
           "headway.worker.memory",
-          "Jobs can reserve this much of the worker's memory in total, with headway.memory. The default is all the machine's memory.");
+          "Jobs can reserve this much of the worker's memory in total, with headway.memory. The default is all the memory of the machine or the container.");
+
+  public static final Setting<Optional<Long>> WARM_MEMORY =
+      GROUP.size(
+          "headway.worker.warm.memory",
+          "Idle engines may use this much memory in total. The default is a quarter of the worker's memory. With 0, no engine is kept.");
 
   public static final Setting<Integer> STATUS_PORT =
       GROUP.number(

@@ -6,16 +6,21 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HiveFolder;
+import dev.headway.jobtypes.kit.JobJvm;
+import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
- * Runs a job on the pinned Hive engine inside the job's own JVM. The tables are stored in the home.
+ * Runs a job on the pinned Hive engine inside a JVM of the project. The tables are stored in the
+ * home.
  */
 final class EmbeddedHive {
   /**
@@ -38,6 +43,9 @@ final class EmbeddedHive {
           "util.concurrent.atomic",
           "util.regex");
 
+  private static final Pattern METASTORE_KEY =
+      Pattern.compile("^(?:javax\\.jdo|datanucleus|(?:hive\\.)?metastore)\\.|\\.jars\\.path$");
+
   private EmbeddedHive() {}
 
   static List<Command> commands(TaskContext task, HiveJob job)
@@ -56,22 +64,51 @@ final class EmbeddedHive {
     HadoopCluster cluster =
         HadoopCluster.of(
             task, Map.of(HadoopCluster.FRAMEWORK, "local", "fs.defaultFS", "file:///"));
+    JobJvm jvm = mayBeWarm(task, job, cluster) ? JobJvm.warmIfAllowed(task) : JobJvm.cold(task);
+    jvm.dependOn(task.propertiesUnder("hadoop-inject."));
+    Path configuration = jvm.isWarm() ? jvm.createDirectory("hadoop") : cluster.configuration();
+
     List<String> options = new ArrayList<>();
     OPENED_PACKAGES.forEach(
         name -> options.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
     // Most of a local job's time is start-up, which the optimising compiler only slows down.
     options.add("-XX:TieredStopAtLevel=1");
-    options.add("-Djava.io.tmpdir=" + scratch);
+    options.add("-Djava.io.tmpdir=" + jvm.createDirectory("tmp"));
+    if (jvm.isWarm()) {
+      options.add("-Dheadway.hive.configuration=" + configuration);
+    }
     if (job.debug()) {
       options.add("-Dheadway.hive.console=INFO");
     }
-    return cluster.run(
+    List<String> java =
         RunnerJvm.arguments(
             task,
+            jvm,
             options,
             "1G",
-            List.of(engine.home().resolve("conf"), cluster.configuration(), engine.classPath()),
-            job.runnerArguments(task, Map.of("warehouse", data.toString()))),
-        Map.of());
+            List.of(engine.home().resolve("conf"), configuration, engine.classPath()),
+            List.of(HiveJob.RUNNER));
+    Path request =
+        job.writeRequest(
+            task,
+            Map.of(
+                "warehouse", data.toString(),
+                "scratch", scratch.toString(),
+                "configuration", cluster.configuration().toString()));
+    Map<String, String> environment = new HashMap<>(cluster.environment());
+    environment.put("HADOOP_CONF_DIR", configuration.toString());
+    return cluster.run(
+        List.of(jvm.command(Command.of(java, environment), request, task.workingDirectory())));
+  }
+
+  /**
+   * A JVM cannot forget the project's own classes, a Hadoop login, or the metastore that it has
+   * started.
+   */
+  private static boolean mayBeWarm(TaskContext task, HiveJob job, HadoopCluster cluster)
+      throws InvalidJobException, IOException {
+    return Jvm.classPath(task).isEmpty()
+        && cluster.credentials().isAnonymous()
+        && job.settings().keySet().stream().noneMatch(METASTORE_KEY.asPredicate());
   }
 }

@@ -18,7 +18,7 @@ import java.util.Map;
  */
 record HiveJob(
     HiveScript script, Map<String, String> variables, Map<String, String> settings, boolean debug) {
-  private static final String RUNNER = "dev.headway.runners.hive.HiveRunner";
+  static final String RUNNER = "dev.headway.runners.hive.HiveRunner";
 
   static HiveJob of(TaskContext task) throws InvalidJobException, IOException {
     return new HiveJob(

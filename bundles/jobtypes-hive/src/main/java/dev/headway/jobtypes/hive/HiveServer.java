@@ -8,6 +8,7 @@ import dev.headway.core.jobtype.TokenService;
 import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.HadoopJvm;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
@@ -154,6 +155,7 @@ record HiveServer(String url, Optional<String> user, Optional<String> password, 
           cluster.run(
               RunnerJvm.arguments(
                   task,
+                  JobJvm.cold(task),
                   List.of("-XX:TieredStopAtLevel=1"),
                   Jvm.DEFAULT_XMX,
                   List.of(cluster.configuration(), task.engine("hive-jdbc").classPath()),

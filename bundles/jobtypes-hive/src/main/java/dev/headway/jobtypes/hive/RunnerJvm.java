@@ -2,6 +2,7 @@ package dev.headway.jobtypes.hive;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
@@ -19,6 +20,7 @@ final class RunnerJvm {
    */
   static List<String> arguments(
       TaskContext task,
+      JobJvm jvm,
       List<String> options,
       String defaultXmx,
       List<Path> engine,
@@ -27,13 +29,14 @@ final class RunnerJvm {
     // Jvm.program is not used here, because the engine's Java version was checked only against
     // javaHome.
     List<String> java = new ArrayList<>(List.of(task.javaHome().resolve("bin/java").toString()));
+    java.addAll(jvm.options());
     java.addAll(options);
     java.addAll(PropertyValues.words(task.setting("jobtype.global.jvm.args")));
     java.addAll(PropertyValues.words(task.setting("jobtype.jvm.args")));
     java.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, defaultXmx));
     // The engine comes before the job's jars, because a jar of user functions often includes
     // classes of another Hive release.
-    List<String> classPath = new ArrayList<>(List.of(Jvm.runnersJar(task).toString()));
+    List<String> classPath = new ArrayList<>(List.of(jvm.runnersJar().toString()));
     engine.forEach(entry -> classPath.add(entry.toString()));
     classPath.addAll(Jvm.classPath(task));
     classPath.addAll(Jvm.siteClassPath(task));

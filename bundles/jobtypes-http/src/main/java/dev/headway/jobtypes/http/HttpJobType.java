@@ -18,8 +18,10 @@ import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.ProjectValidator;
 import dev.headway.jobtypes.kit.Alternatives;
 import dev.headway.jobtypes.kit.EffectiveJobProperties;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.RequestFile;
 import dev.headway.jobtypes.kit.StockJobType;
 import java.io.IOException;
 import java.net.URI;
@@ -194,13 +196,16 @@ public final class HttpJobType extends StockJobType implements ConnectionProbe {
     template
         .originals()
         .forEach((escaped, original) -> request.put("escaped." + escaped, original));
-    return Jvm.requestRunner(
-        context,
-        Path.of(System.getProperty("java.home")),
-        Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), options.stream()).toList(),
-        List.of(),
-        "http.HttpRunner",
-        request);
+    List<String> command =
+        Jvm.requestRunner(
+            JobJvm.cold(context),
+            Path.of(System.getProperty("java.home")),
+            Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), options.stream()).toList(),
+            List.of(),
+            "http.HttpRunner");
+    return Stream.concat(
+            command.stream(), Stream.of(RequestFile.write(context, request).toString()))
+        .toList();
   }
 
   private static void checkHeader(String name, String value) throws InvalidJobException {

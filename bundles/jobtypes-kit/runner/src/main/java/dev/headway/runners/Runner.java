@@ -11,8 +11,8 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
- * The common wrapper of the runners' main methods. It runs the work, reports the reason for a
- * failure to the worker, and exits the JVM.
+ * The common wrapper of the runners' main methods. It runs the work, and reports the reason for a
+ * failure to the worker.
  */
 public final class Runner {
   /** The prefix of an output line that the worker takes as the reason for the job's failure. */
@@ -27,13 +27,17 @@ public final class Runner {
 
   /** Runs the work and exits the JVM, even if an engine has left threads running. */
   public static void runAndExit(Work work) {
+    System.exit(succeeds(work) ? 0 : 1);
+  }
+
+  /** Runs the work, and reports its failure if it has one. */
+  public static boolean succeeds(Work work) {
     // The worker reads UTF-8, whatever the locale of the job.
     System.setOut(inUtf8(FileDescriptor.out));
     System.setErr(inUtf8(FileDescriptor.err));
-    int exitCode = 1;
     try {
       work.run();
-      exitCode = 0;
+      return true;
     } catch (JobFailure failure) {
       report(String.valueOf(failure.getMessage()));
     } catch (Exception | Error e) {
@@ -42,7 +46,7 @@ public final class Runner {
       thrown.printStackTrace(System.err);
       report(describe(thrown));
     }
-    System.exit(exitCode);
+    return false;
   }
 
   private static PrintStream inUtf8(FileDescriptor stream) {

@@ -91,6 +91,11 @@ public record HadoopCredentials(
     return environment.containsKey(TOKEN_FILE);
   }
 
+  /** Returns whether the job has no ticket, no tokens and no proxy user. */
+  public boolean isAnonymous() {
+    return login.isEmpty() && environment.isEmpty() && proxyUser.isEmpty();
+  }
+
   public static Optional<Path> siteKeytab(TaskContext task) {
     return task.setting("proxy.keytab.location")
         .map(name -> task.home().resolve(name.replace('\0', ' ')));

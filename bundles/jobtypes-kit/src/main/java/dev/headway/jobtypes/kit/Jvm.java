@@ -52,6 +52,8 @@ public final class Jvm {
 
   public static final String DEFAULT_XMX = "256M";
 
+  static final String RUNNERS_JAR = "/runners.jar";
+
   private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,9})(?:([kmg])b?)?");
 
   private Jvm() {}
@@ -225,7 +227,11 @@ public final class Jvm {
    * even if the bundle is replaced.
    */
   public static Path extract(CommandContext task, String resource) throws IOException {
-    Path file = task.scratchDirectory().resolve(resource.substring(resource.lastIndexOf('/') + 1));
+    return extract(resource, task.scratchDirectory());
+  }
+
+  static Path extract(String resource, Path folder) throws IOException {
+    Path file = folder.resolve(resource.substring(resource.lastIndexOf('/') + 1));
     try (InputStream in = requireNonNull(Jvm.class.getResourceAsStream(resource), resource)) {
       Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
     }
@@ -237,7 +243,7 @@ public final class Jvm {
    * returns its path.
    */
   public static Path runnersJar(CommandContext task) throws IOException {
-    return extract(task, "/runners.jar");
+    return extract(task, RUNNERS_JAR);
   }
 
   /**
@@ -260,34 +266,25 @@ public final class Jvm {
     return command;
   }
 
-  /** Returns the command line of a runner that reads a request file. */
+  /** Returns the command line of a runner that reads a request file, without that argument. */
   public static List<String> requestRunner(
-      CommandContext context,
-      Path java,
-      List<String> options,
-      List<String> libraries,
-      String mainClass,
-      Map<String, String> request)
+      JobJvm jvm, Path java, List<String> options, List<String> libraries, String mainClass)
       throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(
                 java.resolve("bin/java").toString(),
                 "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=" + context.scratchDirectory()));
+                "-Djava.io.tmpdir=" + jvm.createDirectory("tmp")));
     // The JVM refuses to start with two collectors.
     if (options.stream().noneMatch(option -> option.matches("-XX:\\+Use\\w+GC"))) {
       command.add("-XX:+UseSerialGC");
     }
+    command.addAll(jvm.options());
     command.addAll(options);
-    List<String> classPath = new ArrayList<>(List.of(runnersJar(context).toString()));
+    List<String> classPath = new ArrayList<>(List.of(jvm.runnersJar().toString()));
     classPath.addAll(libraries);
-    command.addAll(
-        List.of(
-            "-cp",
-            String.join(":", classPath),
-            "dev.headway.runners." + mainClass,
-            RequestFile.write(context, request).toString()));
+    command.addAll(List.of("-cp", String.join(":", classPath), "dev.headway.runners." + mainClass));
     return command;
   }
 

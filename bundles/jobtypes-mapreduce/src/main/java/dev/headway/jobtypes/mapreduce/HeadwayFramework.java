@@ -1,18 +1,16 @@
 package dev.headway.jobtypes.mapreduce;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.core.jobtype.TaskPlace;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
 import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -62,44 +59,27 @@ final class HeadwayFramework {
 
   static Command taskCommand(TaskContext task, TaskPlace place)
       throws InvalidJobException, IOException {
+    JobJvm jvm = JobJvm.warmIfAllowed(task);
     // The JVM's variables go in a script file, because they may contain secrets and any account can
     // read a process's arguments.
-    Path jar = warmJarPath(place);
-    String jvm = jvmScript(task, jar);
-    // warm.sh, not the worker, copies the jar into the warm folder, because a job could have put a
-    // link there for the worker to follow.
-    Path copy = Files.exists(jar) ? jar : Jvm.extract(task, JAR);
-    List<String> arguments =
-        List.of(
-            "sh",
-            warmScript(task).toString(),
-            place.warm().resolve(fingerprint(jvm.getBytes(UTF_8))).toString(),
-            writeRequest(task, place).toString(),
-            jar.toString(),
-            copy.toString(),
-            "env",
-            "-i",
-            "/bin/sh",
-            Files.writeString(task.scratchDirectory().resolve("jvm.sh"), jvm).toString());
-    return new Command(
-        arguments,
-        Map.of(),
-        place.stage()
-            + " "
-            + place.index()
-            + " in a JVM with "
-            + task.property("headway.task.java.options").orElse("no options"));
-  }
-
-  private static Path warmScript(TaskContext task) throws IOException {
-    return Jvm.extract(task, "/dev/headway/jobtypes/mapreduce/warm.sh");
+    Path script = jvm.write("jvm.sh", jvmScript(task, jvm));
+    return jvm.commandInOwnDirectory(
+        new Command(
+            List.of("env", "-i", "/bin/sh", script.toString()),
+            Map.of(),
+            "%s %d in a JVM with %s"
+                .formatted(
+                    place.stage(),
+                    place.index(),
+                    task.property("headway.task.java.options").orElse("no options"))),
+        writeRequest(task, place));
   }
 
   /**
    * Returns the text of the script that starts a task JVM. It must contain nothing specific to a
    * run, because tasks share a JVM only if their scripts are identical.
    */
-  private static String jvmScript(TaskContext task, Path jar)
+  private static String jvmScript(TaskContext task, JobJvm jvm)
       throws InvalidJobException, IOException {
     Map<String, String> variables = new TreeMap<>();
     for (String name : INHERITED) {
@@ -127,7 +107,7 @@ final class HeadwayFramework {
     }
     String options = task.property("headway.task.java.options").orElse("");
     variables.put("JAVA_HOME", task.javaHome().toString());
-    variables.put("HADOOP_CLASSPATH", jar.toString());
+    variables.put("HADOOP_CLASSPATH", jvm.extract(JAR).toString());
     variables.put(
         "HADOOP_CLIENT_OPTS",
         "-Dlog4j.configuration=headway-tasks.properties -XX:-UsePerfData "
@@ -138,7 +118,9 @@ final class HeadwayFramework {
         (name, value) ->
             script.append("export ").append(name).append('=').append(quoted(value)).append('\n'));
     return script
-        + "exec "
+        + "cd "
+        + quoted(jvm.createDirectory("cwd").toString())
+        + " && exec "
         + quoted(SiteInstallations.hadoop(task).toString())
         + " "
         + TASK_MAIN_CLASS
@@ -147,16 +129,6 @@ final class HeadwayFramework {
 
   private static String quoted(String word) {
     return "'" + word.replace("'", "'\\''") + "'";
-  }
-
-  /**
-   * Returns the path of the framework's jar in the warm folder. The jar must be there because a JVM
-   * outlives the attempt that starts it, and possibly this bundle.
-   */
-  private static Path warmJarPath(TaskPlace place) throws IOException {
-    try (InputStream in = requireNonNull(HeadwayFramework.class.getResourceAsStream(JAR))) {
-      return place.warm().resolve(fingerprint(in.readAllBytes()) + ".jar");
-    }
   }
 
   private static Path writeRequest(TaskContext task, TaskPlace place)
@@ -217,13 +189,5 @@ final class HeadwayFramework {
       }
     }
     return entries;
-  }
-
-  /**
-   * Returns a hash of the content. It is short because it becomes part of a path, whose length is
-   * limited.
-   */
-  private static String fingerprint(byte[] content) {
-    return UUID.nameUUIDFromBytes(content).toString().replace("-", "").substring(0, 16);
   }
 }

@@ -4,9 +4,8 @@ import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.HiveFolder;
-import dev.headway.jobtypes.kit.Jvm;
+import dev.headway.jobtypes.kit.JobJvm;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -21,7 +20,7 @@ final class HomeCatalog {
   private HomeCatalog() {}
 
   /** Adds the settings, and returns true unless the home's path rules the catalog out. */
-  static boolean attach(TaskContext task, SparkSettings settings)
+  static boolean attach(TaskContext task, JobJvm jvm, SparkSettings settings)
       throws InvalidJobException, IOException {
     Path folder = HiveFolder.of(task);
     Optional<String> unusable = HiveFolder.unusableCharacter(folder);
@@ -33,12 +32,12 @@ final class HomeCatalog {
     }
     task.allowWriting(folder);
     Engine hive = task.engine("hive");
-    Path runners = Jvm.runnersJar(task);
+    Path runners = jvm.runnersJar();
     settings.set(PREFIX + "folder", folder.toString());
     settings.set(PREFIX + "version", hive.version());
     settings.set(
         PREFIX + "classPath", hive.home().resolve("conf") + ":" + hive.classPath() + ":" + runners);
-    String added = runners + ":" + declareExtension(task);
+    String added = runners + ":" + declareExtension(jvm);
     settings.set(
         CLASS_PATH,
         task.property("driver-class-path")
@@ -52,12 +51,10 @@ final class HomeCatalog {
    * Returns a class path entry that declares the extension as a service. The setting {@code
    * spark.sql.extensions} would be lost whenever an application sets it too.
    */
-  private static Path declareExtension(TaskContext task) throws IOException {
-    Path entry = task.scratchDirectory().resolve("catalog");
-    Files.writeString(
-        Files.createDirectories(entry.resolve("META-INF/services"))
-            .resolve("org.apache.spark.sql.SparkSessionExtensionsProvider"),
+  private static Path declareExtension(JobJvm jvm) throws IOException {
+    jvm.write(
+        "catalog/META-INF/services/org.apache.spark.sql.SparkSessionExtensionsProvider",
         "dev.headway.runners.spark.catalog.HomeCatalogExtension\n");
-    return entry;
+    return jvm.createDirectory("catalog");
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.jobtypes.spark;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.SiteInstallations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,9 +28,13 @@ enum SparkCatalog {
 
   /** Chooses the catalog of a {@code spark-sql} job, and adds the settings for it. */
   static SparkCatalog forScript(
-      TaskContext task, SparkInstallation spark, SparkSettings settings, SparkTarget target)
+      TaskContext task,
+      JobJvm jvm,
+      SparkInstallation spark,
+      SparkSettings settings,
+      SparkTarget target)
       throws InvalidJobException, IOException {
-    if (mayUseHome(task, spark, settings, target) && HomeCatalog.attach(task, settings)) {
+    if (mayUseHome(task, spark, settings, target) && HomeCatalog.attach(task, jvm, settings)) {
       return HOME;
     }
     // Spark's own spark-sql sees the site's Hive tables by default.
@@ -41,9 +46,13 @@ enum SparkCatalog {
 
   /** Chooses the catalog of a {@code spark} job, and adds the settings for it. */
   static SparkCatalog forApplication(
-      TaskContext task, SparkInstallation spark, SparkSettings settings, SparkTarget target)
+      TaskContext task,
+      JobJvm jvm,
+      SparkInstallation spark,
+      SparkSettings settings,
+      SparkTarget target)
       throws InvalidJobException, IOException {
-    if (mayUseHome(task, spark, settings, target) && HomeCatalog.attach(task, settings)) {
+    if (mayUseHome(task, spark, settings, target) && HomeCatalog.attach(task, jvm, settings)) {
       return HOME;
     }
     // An application can enable Hive support in its code, so any metastore may be in use.
@@ -52,7 +61,7 @@ enum SparkCatalog {
         : TEMPORARY;
   }
 
-  private static boolean mayUseHome(
+  static boolean mayUseHome(
       TaskContext task, SparkInstallation spark, SparkSettings settings, SparkTarget target)
       throws InvalidJobException {
     return !spark.isSites()

@@ -6,6 +6,7 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.JobJvm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,8 +40,9 @@ public final class SparkJobType implements JobType {
     SparkInstallation spark = SparkInstallation.of(task, application.isPython());
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
     SparkTarget target = SparkTarget.of(task, settings);
-    SparkCatalog catalog = SparkCatalog.forApplication(task, spark, settings, target);
-    return new SparkSubmission(task, spark, settings, target)
+    JobJvm jvm = JobJvm.cold(task);
+    SparkCatalog catalog = SparkCatalog.forApplication(task, jvm, spark, settings, target);
+    return new SparkSubmission(task, jvm, spark, settings, target)
         .commands(application.arguments(), catalog == SparkCatalog.TEMPORARY);
   }
 }

@@ -6,7 +6,7 @@ import dev.headway.core.jobtype.JobType;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
-import dev.headway.jobtypes.kit.Jvm;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.PropertyValues;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,6 +21,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(immediate = true)
 public final class SparkSqlJobType implements JobType {
   private static final String SCRIPT = "spark.script";
+  private static final String NAME = "spark.app.name";
 
   @Override
   public List<JobTypeDescription> types() {
@@ -44,15 +45,18 @@ public final class SparkSqlJobType implements JobType {
     Path script = PropertyValues.file(task, SCRIPT, task.required(SCRIPT));
     SparkInstallation spark = SparkInstallation.of(task, false);
     SparkSettings settings = SparkSettings.of(task, spark.configuration());
-    settings.setIfUnset("spark.app.name", task.jobName());
     SparkTarget target = SparkTarget.of(task, settings);
     if (target.isDriverRemote()) {
       task.warn(
           "The deploy mode is client, not cluster, so that the script's results reach this log.");
       target = new SparkTarget(target.master(), false);
     }
+    JobJvm jvm = WarmSpark.jvmFor(task, spark, settings, target);
+    String name = task.property("name").or(() -> settings.get(NAME)).orElse(task.jobName());
+    // A warm JVM gives the name to the job's session instead.
+    settings.setIfUnset(NAME, jvm.isWarm() ? "Headway" : name);
     boolean hasTemporaryCatalog =
-        SparkCatalog.forScript(task, spark, settings, target) == SparkCatalog.TEMPORARY;
+        SparkCatalog.forScript(task, jvm, spark, settings, target) == SparkCatalog.TEMPORARY;
     boolean isWarehouseTemporary =
         hasTemporaryCatalog
             && target.manager() == SparkTarget.Manager.LOCAL
@@ -61,20 +65,26 @@ public final class SparkSqlJobType implements JobType {
         List.of(
             "--class",
             "dev.headway.runners.spark.SparkSqlRunner",
-            Jvm.runnersJar(task).toUri().toString(),
-            script.toString(),
-            writeValues(task, isWarehouseTemporary).toString());
-    return new SparkSubmission(task, spark, settings, target)
-        .commands(application, hasTemporaryCatalog);
+            jvm.runnersJar().toUri().toString());
+    List<Command> commands =
+        new ArrayList<>(
+            new SparkSubmission(task, jvm, spark, settings, target)
+                .commands(application, hasTemporaryCatalog));
+    Path request = writeValues(task, script, name, isWarehouseTemporary);
+    commands.add(
+        jvm.command(commands.remove(commands.size() - 1), request, task.workingDirectory()));
+    return commands;
   }
 
   /**
    * Writes the job's parameters and variables to a file, so that they do not appear in the process
    * list.
    */
-  private static Path writeValues(TaskContext task, boolean isWarehouseTemporary)
-      throws IOException {
+  private static Path writeValues(
+      TaskContext task, Path script, String name, boolean isWarehouseTemporary) throws IOException {
     Properties values = new Properties();
+    values.setProperty("script", script.toString());
+    values.setProperty("job.name", name);
     values.setProperty("warehouse.temporary", String.valueOf(isWarehouseTemporary));
     for (String prefix : List.of("param.", "hivevar.")) {
       task.propertiesUnder(prefix).forEach((key, value) -> values.setProperty(prefix + key, value));

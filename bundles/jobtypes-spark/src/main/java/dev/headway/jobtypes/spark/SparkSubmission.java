@@ -5,6 +5,7 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
 import dev.headway.jobtypes.kit.HadoopCluster;
 import dev.headway.jobtypes.kit.HadoopCredentials;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -14,7 +15,11 @@ import java.util.Map;
 
 /** Builds the commands that submit one Spark application. */
 record SparkSubmission(
-    TaskContext task, SparkInstallation spark, SparkSettings settings, SparkTarget target) {
+    TaskContext task,
+    JobJvm jvm,
+    SparkInstallation spark,
+    SparkSettings settings,
+    SparkTarget target) {
   static final String WAREHOUSE = "spark.sql.warehouse.dir";
 
   private static final String PROXY_VARIABLE = "HADOOP_PROXY_USER";
@@ -85,7 +90,7 @@ record SparkSubmission(
       environment.remove(HadoopCredentials.TOKEN_FILE);
     }
     environment.putAll(spark.environment());
-    environment.putAll(SubmitterJvm.environment(task, spark));
+    environment.putAll(SubmitterJvm.environment(task, jvm, spark));
     return environment;
   }
 

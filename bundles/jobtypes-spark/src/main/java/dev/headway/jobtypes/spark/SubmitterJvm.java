@@ -2,6 +2,7 @@ package dev.headway.jobtypes.spark;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.TaskContext;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,15 +24,13 @@ final class SubmitterJvm {
 
   private SubmitterJvm() {}
 
-  static Map<String, String> environment(TaskContext task, SparkInstallation spark)
+  static Map<String, String> environment(TaskContext task, JobJvm jvm, SparkInstallation spark)
       throws InvalidJobException, IOException {
-    List<String> options = new ArrayList<>();
+    List<String> options = new ArrayList<>(jvm.options());
     // Spark spills to the temporary folder, and does not clean it up if it is killed.
-    options.add(
-        quoted(
-            "-Djava.io.tmpdir=" + Files.createDirectories(task.scratchDirectory().resolve("tmp"))));
+    options.add(quoted("-Djava.io.tmpdir=" + jvm.createDirectory("tmp")));
     // This is the older of the property's two names, so a job that sets either name overrides it.
-    options.add(quoted("-Dlog4j.configurationFile=" + logging(task, spark)));
+    options.add(quoted("-Dlog4j.configurationFile=" + logging(jvm, spark)));
     task.variable(OPTIONS).ifPresent(options::add);
     Map<String, String> environment = new HashMap<>(Jvm.environment(task));
     environment.put(OPTIONS, String.join(" ", options));
@@ -43,14 +42,14 @@ final class SubmitterJvm {
    * Returns the list of Log4j configuration files. Log4j merges them, so the lines that Headway
    * parses are logged whatever the site has configured.
    */
-  private static String logging(TaskContext task, SparkInstallation spark) throws IOException {
+  private static String logging(JobJvm jvm, SparkInstallation spark) throws IOException {
     Optional<Path> site =
         spark.configuration().stream()
             .flatMap(folder -> Stream.of("log4j2.properties", "log4j2.xml").map(folder::resolve))
             .filter(Files::isRegularFile)
             .findFirst();
-    Path base = site.isPresent() ? site.get() : Jvm.extract(task, RESOURCES + "quiet.properties");
-    return base.toUri() + "," + Jvm.extract(task, RESOURCES + "reports.properties").toUri();
+    Path base = site.isPresent() ? site.get() : jvm.extract(RESOURCES + "quiet.properties");
+    return base.toUri() + "," + jvm.extract(RESOURCES + "reports.properties").toUri();
   }
 
   /**

@@ -14,14 +14,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * The database that a job runs on.
  *
  * @param request the values with which the runner connects
  * @param classPath the jars of its driver
+ * @param mayBeWarm whether the driver is known to keep nothing of a connection that is closed
  */
-record JdbcTarget(Map<String, String> request, List<String> classPath) {
+record JdbcTarget(Map<String, String> request, List<String> classPath, boolean mayBeWarm) {
   static final String DATABASE = "sql.database";
   static final String DUCKDB = "duckdb";
 
@@ -43,6 +45,10 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
           "hive2",
           "hive-jdbc");
 
+  /** Hive's driver keeps its Hadoop login, and a pool or a pinned DuckDB keeps its sessions. */
+  private static final Pattern KEEPS_STATE =
+      Pattern.compile("(?i)^jdbc:hive2:|[?&;](?:pool|jdbc_pin_db)\\b");
+
   static JdbcTarget of(TaskContext task) throws InvalidJobException, IOException {
     Optional<ConnectionSettings> connection = task.connection();
     if (connection.isPresent() && task.property(DATABASE).isPresent()) {
@@ -61,7 +67,8 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
               "jdbc:duckdb:",
               "driver.temp_directory",
               task.scratchDirectory().resolve("spill").toString()),
-          driver);
+          driver,
+          true);
     }
     Path file =
         name.map(given -> task.workingDirectory().resolve(given.replace('\0', ' ')))
@@ -79,7 +86,7 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
           Map.of(
               "driver.wal_autocheckpoint", "0b", "driver.auto_checkpoint_skip_wal_threshold", "0"));
     }
-    return new JdbcTarget(request, driver);
+    return new JdbcTarget(request, driver, true);
   }
 
   static JdbcTarget of(ConnectionSettings connection, CommandContext context)
@@ -106,7 +113,8 @@ record JdbcTarget(Map<String, String> request, List<String> classPath) {
     }
     return new JdbcTarget(
         request,
-        isPinned ? List.of(pinnedDriver(connection, context)) : ownDriver(connection, context));
+        isPinned ? List.of(pinnedDriver(connection, context)) : ownDriver(connection, context),
+        isPinned && !KEEPS_STATE.matcher(url).find());
   }
 
   private static String pinnedDriver(ConnectionSettings connection, CommandContext context)

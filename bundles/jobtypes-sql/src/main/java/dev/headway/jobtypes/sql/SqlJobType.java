@@ -16,11 +16,14 @@ import dev.headway.core.project.ProjectValidator;
 import dev.headway.core.project.Property;
 import dev.headway.jobtypes.kit.Alternatives;
 import dev.headway.jobtypes.kit.EffectiveJobProperties;
+import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.Jvm;
 import dev.headway.jobtypes.kit.PropertyValues;
+import dev.headway.jobtypes.kit.RequestFile;
 import dev.headway.jobtypes.kit.StockJobType;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -140,29 +143,32 @@ public final class SqlJobType extends StockJobType implements ConnectionProbe {
             + task.property(ConnectionSettings.KEY)
                 .map(name -> "the connection " + name)
                 .orElse("DuckDB");
+    JobJvm jvm = target.mayBeWarm() ? JobJvm.warmIfAllowed(task) : JobJvm.cold(task);
     return List.of(
-        new Command(
-            runner(task, options, libraries, target, request), Jvm.environment(task), display));
+        jvm.command(
+            new Command(runner(task, jvm, options, libraries), Jvm.environment(task), display),
+            writeRequest(task, target, request),
+            task.workingDirectory()));
   }
 
   private static List<String> runner(
-      CommandContext context,
-      List<String> options,
-      List<String> libraries,
-      JdbcTarget target,
-      Map<String, String> values)
+      CommandContext context, JobJvm jvm, List<String> options, List<String> libraries)
       throws InvalidJobException, IOException {
-    Map<String, String> request = new HashMap<>(values);
-    request.putAll(target.request());
-    request.put("scratch", context.scratchDirectory().toString());
     // MariaDB's driver would print each error a second time.
     return Jvm.requestRunner(
-        context,
+        jvm,
         context.javaHome(),
         Stream.concat(Stream.of("-Dmariadb.logging.disable=true"), options.stream()).toList(),
         libraries,
-        RUNNER,
-        request);
+        RUNNER);
+  }
+
+  private static Path writeRequest(
+      CommandContext context, JdbcTarget target, Map<String, String> values) throws IOException {
+    Map<String, String> request = new HashMap<>(values);
+    request.putAll(target.request());
+    request.put("scratch", context.scratchDirectory().toString());
+    return RequestFile.write(context, request);
   }
 
   private static void addScript(TaskContext task, Map<String, String> request)
@@ -196,15 +202,18 @@ public final class SqlJobType extends StockJobType implements ConnectionProbe {
       return Optional.empty();
     }
     JdbcTarget target = JdbcTarget.of(connection, context);
-    return Optional.of(
-        Command.of(
+    List<String> command =
+        new ArrayList<>(
             runner(
                 context,
+                JobJvm.cold(context),
                 List.of(QUICK_START, "-Xmx" + Jvm.DEFAULT_XMX),
-                target.classPath(),
-                target,
-                Map.of("probe", "true", "application", "Headway connection test")),
-            Map.of("LC_ALL", "C.UTF-8")));
+                target.classPath()));
+    command.add(
+        writeRequest(
+                context, target, Map.of("probe", "true", "application", "Headway connection test"))
+            .toString());
+    return Optional.of(Command.of(command, Map.of("LC_ALL", "C.UTF-8")));
   }
 
   @Override

@@ -53,6 +53,7 @@ public final class KnownKeys {
           "headway.memory",
           "headway.pool",
           "headway.idempotent",
+          "headway.warm",
           "headway.foreach",
           "headway.foreach.glob",
           "headway.foreach.parallelism",

@@ -2,6 +2,7 @@ package dev.headway.tasktracker.attempt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
 import dev.headway.internal.jobtype.ExternalCleanup;
@@ -76,6 +77,9 @@ final class AttemptExecution {
 
   /** Releases the lease on the job type's bundle. */
   private Runnable releaseJobType = () -> {};
+
+  /** Lets idle engines use the memory that the job has reserved. */
+  private Runnable releaseMemory = () -> {};
 
   /** It is empty unless the job type has handed the attempt over to the JobTracker. */
   private Optional<DeferredWork> deferred = Optional.empty();
@@ -192,6 +196,14 @@ final class AttemptExecution {
           ? outcomeResolver.of(attach().adopt(), metadata)
           : deferred.map(Outcome::deferred).orElse(Outcome.succeeded(null, Map.of()));
     }
+    releaseMemory.run();
+    releaseMemory =
+        worker
+            .warm()
+            .reserve(
+                Optional.ofNullable(launch.properties().get("headway.memory"))
+                    .flatMap(memory -> Settings.parseSize(memory.value().strip()))
+                    .orElse(0L));
     AttemptHandle processes = attach();
     Optional<Termination> failedSetUp = processes.setUp(spec.get());
     if (failedSetUp.isPresent()) {
@@ -274,7 +286,7 @@ final class AttemptExecution {
     JobTypeLease type =
         worker.jobTypes().lease(launch.type(), TaskProperties.pinnedVersion(launch, worker));
     releaseJobType = type.release();
-    AttemptPreparation preparation = new AttemptPreparation(launch, type, files, worker);
+    AttemptPreparation preparation = new AttemptPreparation(launch, type, files, worker, true);
     try {
       TaskProperties given =
           new TaskProperties(
@@ -344,6 +356,7 @@ final class AttemptExecution {
               null, "The worker had an internal error. The worker's log has the details.");
     } finally {
       releaseJobType.run();
+      releaseMemory.run();
     }
     outcome = mailbox.awaitPlans(outcome, killRequest, closingLines::add);
     if (handle != null) {

@@ -1,7 +1,5 @@
 package dev.headway.tasktracker.attempt;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.Durations;
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.InvalidJobException;
@@ -47,6 +45,7 @@ final class AttemptPreparation {
   private final JobTypeLease type;
   private final AttemptFiles files;
   private final WorkerContext worker;
+  private final boolean mayBeWarm;
   private final List<LogLine> notes = new ArrayList<>();
 
   // The parts of the attempt's metadata that are known so far.
@@ -61,8 +60,14 @@ final class AttemptPreparation {
 
   private @Nullable DeferredWork deferred;
 
+  /** Without {@code mayBeWarm}, the commands start their own processes. */
   AttemptPreparation(
-      Action.Launch launch, JobTypeLease type, AttemptFiles files, WorkerContext worker) {
+      Action.Launch launch,
+      JobTypeLease type,
+      AttemptFiles files,
+      WorkerContext worker,
+      boolean mayBeWarm) {
+    this.mayBeWarm = mayBeWarm;
     this.type = type;
     this.launch = launch;
     this.files = files;
@@ -113,10 +118,13 @@ final class AttemptPreparation {
     account = worker.accounts().of(task);
     task.setAccount(account);
     TaskAssignment assignment = launch.assignment();
+    if (mayBeWarm && worker.warm().canServe(launch, account)) {
+      task.allowWarmProcesses();
+    }
     // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
     if (assignment != null && !assignment.stage().equals(ForeachPlanner.STAGE)) {
       plan = assignment.plan();
-      task.setPlace(worker.plans().place(launch.attempt(), assignment, warmFolder(), account));
+      task.setPlace(worker.plans().place(launch.attempt(), assignment, task.warmFolder()));
     }
     if (Boolean.parseBoolean(task.properties().getOrDefault("job.dump.properties", "").strip())) {
       new TreeMap<>(task.properties())
@@ -198,18 +206,6 @@ final class AttemptPreparation {
   }
 
   /**
-   * Returns the folder for processes that are kept running between runs. Confined jobs can write to
-   * the project's shared folder, so a trusted job gets a different folder, and never reuses their
-   * processes.
-   */
-  private Optional<Path> warmFolder() {
-    return worker.accounts().areInUse()
-        ? Optional.empty()
-        : Optional.of(
-            files.hasSharedFolder() ? files.shared() : requireNonNull(files.folder().getParent()));
-  }
-
-  /**
    * Checks user.to.proxy against the project's proxy users. The check does not apply to the user
    * who started the run, or to a user that the site sets for the job type.
    */
@@ -267,6 +263,11 @@ final class AttemptPreparation {
       }
     }
     environment.putAll(command.environment());
+    if (task.usesWarmProcesses()) {
+      environment.put(
+          "HEADWAY_WARM_KEY",
+          worker.warm().keyOf(task.scope(), task.propertiesUnder(VARIABLE_PREFIX)));
+    }
     environment.put("JOB_NAME", task.jobName());
     environment.put("JOB_PROP_FILE", files.properties().toString());
     environment.put("JOB_OUTPUT_PROP_FILE", files.results().toString());

@@ -38,7 +38,7 @@ public final class AttemptRendering {
     try {
       Set<String> verbatimKeys = type.description().verbatimKeys();
       TaskProperties given = new TaskProperties(masked, verbatimKeys, runDirectory, files, worker);
-      AttemptPreparation preparation = new AttemptPreparation(masked, type, files, worker);
+      AttemptPreparation preparation = new AttemptPreparation(masked, type, files, worker, false);
       Optional<AttemptSpec> spec = Optional.empty();
       String fault = null;
       try {

@@ -66,6 +66,8 @@ final class DefaultTaskContext implements TaskContext {
   private final Set<TokenService> tokenServices = ConcurrentHashMap.newKeySet();
   private volatile boolean needsTokens;
   private volatile boolean isTagged;
+  private volatile boolean usesWarmProcesses;
+  private boolean mayBeWarm;
   private volatile @Nullable Deferral deferral;
   private Optional<OsAccount> account = Optional.empty();
   private Optional<TaskPlace> place = Optional.empty();
@@ -132,6 +134,24 @@ final class DefaultTaskContext implements TaskContext {
     return worker
         .caches()
         .open(launch.project(), worker.launcher().confines(launch), account, type());
+  }
+
+  @Override
+  public Optional<Path> warmDirectory() {
+    usesWarmProcesses = mayBeWarm && Boolean.parseBoolean(property("headway.warm").orElse("true"));
+    return usesWarmProcesses ? Optional.of(warmFolder()) : Optional.empty();
+  }
+
+  Path warmFolder() {
+    return worker.warm().folderOf(launch, files, runDirectory, account);
+  }
+
+  void allowWarmProcesses() {
+    mayBeWarm = true;
+  }
+
+  boolean usesWarmProcesses() {
+    return usesWarmProcesses;
   }
 
   void setAccount(Optional<OsAccount> given) {

@@ -17,6 +17,7 @@ import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.plan.AttemptMailbox;
+import dev.headway.tasktracker.process.WarmProcesses;
 import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ public record WorkerContext(
     PlanFolders plans,
     AttemptMailbox.ParcelUploader parcelUploader,
     Launcher launcher,
+    WarmProcesses warm,
     JobAccounts accounts,
     JobTypeRegistry jobTypes,
     PropertyResolver resolver,

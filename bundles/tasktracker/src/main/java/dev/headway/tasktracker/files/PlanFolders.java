@@ -10,7 +10,6 @@ import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.LocalWorker;
 import dev.headway.internal.worker.TaskAssignment;
-import dev.headway.tasktracker.os.OsAccount;
 import dev.headway.tasktracker.os.UntrustedFolder;
 import java.io.IOException;
 import java.net.URI;
@@ -126,22 +125,11 @@ public final class PlanFolders {
     cache.withArchive(hash, user::accept);
   }
 
-  /**
-   * Creates the folders for a task attempt. If {@code shared} is present, which requires that all
-   * the project's jobs can write there, warm processes are kept there for the project's later runs.
-   * Otherwise they are kept only within the run, separately for each account.
-   */
-  public TaskPlace place(
-      AttemptId attempt, TaskAssignment task, Optional<Path> shared, Optional<OsAccount> account)
-      throws IOException {
+  /** Creates the folders for a task attempt. {@code warm} is the folder for its warm processes. */
+  public TaskPlace place(AttemptId attempt, TaskAssignment task, Path warm) throws IOException {
     RunKey run = attempt.run();
     Path outputs = folderOf(run, task);
-    Path pools =
-        shared
-            .map(folder -> folder.resolve("warm"))
-            .orElse(
-                plansOf(run)
-                    .resolveSibling(".headway-warm-" + account.map(OsAccount::name).orElse("")));
+    Path aboveWarm = requireNonNull(requireNonNull(warm.getParent()).getParent());
     return new TaskPlace(
         task.stage(),
         task.index(),
@@ -152,8 +140,10 @@ public final class PlanFolders {
         task.secret(),
         createDirectories(
             run,
-            shared.map(UntrustedFolder::new).orElse(index.parentOf(run)),
-            pools.resolve(Hashes.of(task.tenant()).substring(0, 16))));
+            aboveWarm.equals(index.directory(run))
+                ? index.parentOf(run)
+                : new UntrustedFolder(aboveWarm),
+            warm));
   }
 
   public void listenAt(URI url) {

@@ -103,7 +103,7 @@ public final class LocalLauncher implements Launcher {
     }
   }
 
-  private boolean confinesSupervisors() {
+  boolean confinesSupervisors() {
     return confiner.canConfine() && !accounts.areInUse();
   }
 

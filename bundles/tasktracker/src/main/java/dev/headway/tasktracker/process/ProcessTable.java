@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.process;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.tasktracker.launch.ProcessMarkers;
 import java.io.IOException;
@@ -33,6 +34,7 @@ record ProcessTable(Map<Long, Entry> byPid) {
   private static final int IGNORED_SIGNALS = 30;
 
   private static final Pattern MARKER = Pattern.compile("(?m)^Max file locks +([1-8]\\d{18}) ");
+  private static final Pattern RESIDENT_KILOBYTES = Pattern.compile("(?m)^VmRSS:\\s+(\\d+) kB$");
   private static final Pattern INNER_PID = Pattern.compile("(?m)^NSpid:.*\\t(\\d+)$");
   private static final Pattern INNER_SESSION = Pattern.compile("(?m)^NSsid:.*\\t(\\d+)$");
 
@@ -84,9 +86,17 @@ record ProcessTable(Map<Long, Entry> byPid) {
     }
 
     boolean isCopier() {
-      return readFile(pid, "cmdline")
-          .filter(words -> words.contains("/copier.sh\0") || words.contains("\0-\0gate\0"))
-          .isPresent();
+      String words = commandLine();
+      return words.contains("/copier.sh\0") || words.contains("\0-\0gate\0");
+    }
+
+    /** Returns the program and its arguments, with a NUL after each. */
+    String commandLine() {
+      return new String(readFile(pid, "cmdline").orElse("").getBytes(ISO_8859_1), UTF_8);
+    }
+
+    long residentBytes() {
+      return 1024 * number("status", RESIDENT_KILOBYTES);
     }
 
     /** Returns the pid as the process itself sees it, which differs in a pid namespace. */

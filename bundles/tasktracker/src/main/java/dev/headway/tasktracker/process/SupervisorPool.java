@@ -140,7 +140,8 @@ final class SupervisorPool implements AutoCloseable {
   private Supervisor start(Key key) throws IOException {
     SupervisorFolder folder =
         new SupervisorFolder(Files.createDirectory(folders.resolve(UUID.randomUUID().toString())));
-    CommandPrefix prefix = key.scope().map(scope -> prefixFor(scope, folder)).orElse(unconfined);
+    CommandPrefix prefix =
+        key.scope().map(scope -> prefixFor(scope, Optional.of(folder.path()))).orElse(unconfined);
     List<String> command = new ArrayList<>(prefix.arguments());
     Stream.of(
             "/bin/sh",
@@ -164,13 +165,18 @@ final class SupervisorPool implements AutoCloseable {
     return supervisor;
   }
 
-  private CommandPrefix prefixFor(ConfinementScope scope, SupervisorFolder folder) {
+  /** Returns the confinement that a new supervisor would get, apart from its own folder. */
+  CommandPrefix confinementOf(ConfinementScope scope) {
+    return prefixFor(scope, Optional.empty());
+  }
+
+  private CommandPrefix prefixFor(ConfinementScope scope, Optional<Path> ownFolder) {
     ProjectFolder project = ProjectFolder.of(worker, scope.project());
     return confiner.prefixFor(
         project,
         scope.access(),
         WorkerFileAccess.ofProject(project).with(List.of(script, copier), List.of()),
-        Optional.of(folder.path()));
+        ownFolder);
   }
 
   @Override

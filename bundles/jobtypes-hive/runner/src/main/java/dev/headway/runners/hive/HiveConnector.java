@@ -2,6 +2,7 @@ package dev.headway.runners.hive;
 
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
+import dev.headway.runners.metastore.Warehouse;
 import java.net.UnknownHostException;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -24,9 +25,12 @@ final class HiveConnector {
   private HiveConnector() {}
 
   static Connection embedded(HiveRequest request) throws JobFailure {
+    Properties properties = request.driverProperties();
+    Warehouse.metastoreSettings()
+        .forEach((key, value) -> properties.putIfAbsent("hiveconf:" + key, value));
     try {
       // Without the slash, the driver ignores the properties.
-      return connect(SCHEME + "/", request.driverProperties());
+      return connect(SCHEME + "/", properties);
     } catch (SQLException e) {
       throw new JobFailure("Embedded Hive could not start: " + Runner.describe(e));
     }

@@ -36,6 +36,23 @@ final class HiveRequest {
     return values.optional("warehouse").map(Paths::get);
   }
 
+  /** Returns the folder for embedded Hive's temporary files. */
+  Path scratch() {
+    return Paths.get(values.required("scratch"));
+  }
+
+  /** Returns the folder with the job's Hadoop settings. */
+  Path configuration() {
+    return Paths.get(values.required("configuration"));
+  }
+
+  /**
+   * Returns the folder that a warm JVM has on its class path in place of {@link #configuration}.
+   */
+  Optional<Path> warmConfiguration() {
+    return Optional.ofNullable(System.getProperty("headway.hive.configuration")).map(Paths::get);
+  }
+
   String url() {
     return values.required("url");
   }

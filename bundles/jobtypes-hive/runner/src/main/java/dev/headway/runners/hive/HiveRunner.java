@@ -2,24 +2,46 @@ package dev.headway.runners.hive;
 
 import dev.headway.runners.Runner;
 import dev.headway.runners.metastore.Warehouse;
+import dev.headway.runners.warm.WarmEngine;
+import dev.headway.runners.warm.WarmJvm;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.sql.Connection;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a script through Hive's JDBC driver, on a HiveServer2 or on a Hive inside this JVM. */
-public final class HiveRunner {
-  private static final int SIGTERM_EXIT_CODE = 143;
+public final class HiveRunner implements WarmEngine {
+  private @Nullable EmbeddedEngine embedded;
 
   private HiveRunner() {}
 
-  /** The only argument is the path of a file that holds a {@link HiveRequest}. */
-  public static void main(String[] arguments) {
-    Runner.runAndExit(() -> run(HiveRequest.read(Paths.get(arguments[0]))));
+  /** A request is a file that holds a {@link HiveRequest}. */
+  public static void main(String[] arguments) throws IOException {
+    WarmJvm.main(arguments, new HiveRunner());
   }
 
-  private static void run(HiveRequest request) throws Exception {
+  @Override
+  public boolean isCurrent() throws IOException {
+    return Warehouse.required().isCurrent();
+  }
+
+  @Override
+  public boolean run(Path request) {
+    return Runner.succeeds(() -> run(HiveRequest.read(request)));
+  }
+
+  @Override
+  public boolean reset() throws IOException {
+    return embedded != null && embedded.reset();
+  }
+
+  @Override
+  public void close() {
+    Warehouse.current().ifPresent(Warehouse::close);
+  }
+
+  private void run(HiveRequest request) throws Exception {
     PrintStream out = System.out;
     // Parse the script first, so that an error in it is reported before any time is spent on
     // waiting or connecting.
@@ -33,41 +55,13 @@ public final class HiveRunner {
     }
     try {
       if (data.isPresent()) {
-        runEmbedded(script, data.get(), request, out);
+        embedded = embedded == null ? new EmbeddedEngine() : embedded;
+        embedded.run(script, data.get(), request, out);
       } else {
         runRemote(script, request, out);
       }
     } finally {
       System.setErr(errors);
-    }
-  }
-
-  private static void runEmbedded(
-      ParsedHiveScript script, Path data, HiveRequest request, PrintStream out) throws Exception {
-    Warehouse warehouse = Warehouse.acquire(data, HiveRunner.class.getClassLoader(), out);
-    UriSafePath scratch = new UriSafePath(Paths.get(System.getProperty("java.io.tmpdir")));
-    Warehouse.configure(data, scratch.path());
-    // The class is named in text, because a client of a HiveServer2 lacks its superclass.
-    System.setProperty("hive.semantic.analyzer.hook", "dev.headway.runners.hive.SparkTableHook");
-    // On a kill, halt the JVM. Tez in local mode without networking cannot cancel a query, and the
-    // engine's own shutdown hooks would wait for it. Halting is safe: all the work is in this JVM,
-    // and Derby recovers from its log.
-    Thread halt =
-        new Thread(
-            () -> {
-              scratch.release();
-              Runtime.getRuntime().halt(SIGTERM_EXIT_CODE);
-            });
-    Runtime.getRuntime().addShutdownHook(halt);
-    warehouse.relocate(out);
-    try (Connection connection = HiveConnector.embedded(request)) {
-      warehouse.markCreated();
-      out.println("Embedded Hive is ready, with its tables in " + data + ".");
-      new HiveSession(connection, out, request.debug()).run(script);
-    } finally {
-      warehouse.shutDown();
-      scratch.release();
-      Runtime.getRuntime().removeShutdownHook(halt);
     }
   }
 

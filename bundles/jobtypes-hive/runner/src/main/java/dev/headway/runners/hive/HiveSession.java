@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs statements in order on one connection, and prints their logs and their rows. */
 final class HiveSession {
+  /** The error with which embedded Hive refuses a statement that can simply be run again. */
+  static final String PLAN_IS_STALE =
+      "Another job has had the statement's tables, so it is planned again.";
+
   private static final String PROBE = "hivevar:headway.probe";
 
   private final Connection connection;
@@ -47,7 +51,7 @@ final class HiveSession {
           return;
         }
         out.println(hiveStatement.heading());
-        execute(statement, hiveStatement.text());
+        executeUntilCurrent(statement, hiveStatement.text());
       } catch (SQLException e) {
         if (hasEnded()) {
           return;
@@ -76,6 +80,20 @@ final class HiveSession {
       }
     } catch (SQLException e) {
       throw use.failure(e);
+    }
+  }
+
+  private void executeUntilCurrent(Statement statement, String text)
+      throws SQLException, InterruptedException {
+    while (true) {
+      try {
+        execute(statement, text);
+        return;
+      } catch (SQLException e) {
+        if (!String.valueOf(e.getMessage()).endsWith("SemanticException " + PLAN_IS_STALE)) {
+          throw e;
+        }
+      }
     }
   }
 

@@ -17,7 +17,7 @@ final class UriSafePath {
 
   UriSafePath(Path folder) throws IOException {
     isLink = !folder.toString().matches("[\\w/.-]+");
-    // java.io.tmpdir cannot hold the link, because it is the folder being linked to.
+    // java.io.tmpdir cannot hold the link, because its path has the same characters.
     path =
         isLink
             ? Files.createSymbolicLink(

@@ -1,25 +1,25 @@
 package dev.headway.runners.metastore;
 
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.sql.Connection;
-import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Properties;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The folder with the home's tables and their metastore, which Hive and Spark jobs share. Derby
- * allows only one JVM at a time, so jobs lock the folder and use it one after another.
+ * The folder with the home's tables and their metastore, which Hive and Spark jobs share. A JVM has
+ * one instance, because the metastore creates the classes that use it, and because Java allows a
+ * process only one lock on a part of a file.
  */
 public final class Warehouse {
   /**
@@ -42,40 +42,54 @@ public final class Warehouse {
           "MNotificationLog",
           "MNotificationNextId");
 
-  /**
-   * Keeps the lock's channel reachable. Garbage collection would release the lock, which must be
-   * held until the JVM exits.
-   */
-  @SuppressWarnings("UnusedVariable")
-  private static @Nullable FileChannel lockChannel;
+  private static @Nullable Warehouse instance;
 
-  private static final String METASTORE = "metastore";
-  private static final String UNFINISHED = "metastore.unfinished";
-  private static final String URL = "jdbc:derby:" + METASTORE;
+  private final Path folder;
+  private final DerbyDatabase database;
+  private final DatabaseLease lease;
+  private final TableLocks tables;
+  private final Object lockFileKey;
 
-  private final Path metastore;
-  private final ClassLoader hive;
+  private Warehouse(Path folder, ClassLoader hive) throws IOException {
+    this.folder = Files.createDirectories(folder);
+    database = new DerbyDatabase(folder, hive);
+    lease = new DatabaseLease(database, lockFile("lock"), lockFile("next.lock"));
+    tables = new TableLocks(lockFile("tables.lock"));
+    lockFileKey = lockFileKey();
+  }
 
-  /** A marker file that exists while the metastore is being created. */
-  private final Path unfinishedMarker;
+  private FileChannel lockFile(String name) throws IOException {
+    return FileChannel.open(
+        folder.resolve(name),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.READ,
+        StandardOpenOption.WRITE);
+  }
 
-  private Warehouse(Path folder, ClassLoader hive) {
-    this.hive = hive;
-    metastore = folder.resolve(METASTORE);
-    unfinishedMarker = folder.resolve(UNFINISHED);
+  private Object lockFileKey() throws IOException {
+    return Files.readAttributes(folder.resolve("lock"), BasicFileAttributes.class).fileKey();
   }
 
   /**
-   * Sets the system properties that the metastore reads when it starts. This needs no lock, because
-   * those for a new metastore do no harm if another job creates it first.
+   * Sets the system properties that the metastore reads when it starts. This neither opens nor
+   * locks the metastore. Call it for each job.
+   *
+   * @param hive the loader of the Hive engine's jars. Its Derby must open the metastore, because it
+   *     cannot read a database that a later Derby has created
    */
-  public static void configure(Path folder, Path scratch) {
+  public static synchronized Warehouse configure(Path folder, Path scratch, ClassLoader hive)
+      throws IOException {
+    if (instance == null) {
+      instance = new Warehouse(folder, hive);
+    }
     // The Hive engine's hive-site.xml refers to these two.
     System.setProperty("headway.hive.data", folder.toString());
     System.setProperty("headway.hive.scratch", scratch.toString());
-    if (!Files.exists(folder.resolve(METASTORE)) || Files.exists(folder.resolve(UNFINISHED))) {
-      // By default each table is created when its class is first mapped, but Hive accesses some
-      // tables by plain SQL before that.
+    // By default each table is created when its class is first mapped, but Hive accesses some
+    // tables
+    // by plain SQL before that. These settings do no harm if another job creates the metastore
+    // first.
+    if (!instance.database.exists()) {
       System.setProperty("datanucleus.autoStartMechanism", "Classes");
       System.setProperty(
           "datanucleus.autoStartClassNames",
@@ -83,60 +97,40 @@ public final class Warehouse {
               .map(name -> "org.apache.hadoop.hive.metastore.model." + name)
               .collect(Collectors.joining(",")));
     }
+    return instance;
   }
 
-  /**
-   * Waits for the folder's lock. The operating system releases the lock however the process ends.
-   *
-   * @param hive the loader of the Hive engine's jars. Its Derby must open the metastore, because it
-   *     cannot read a database that a later Derby has created
-   */
-  public static Warehouse acquire(Path folder, ClassLoader hive, PrintStream out)
-      throws IOException {
-    Files.createDirectories(folder);
-    FileChannel lock =
-        FileChannel.open(
-            folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    lockChannel = lock;
-    if (lock.tryLock() == null) {
-      out.println(
-          "Waiting for another Hive or Spark job: one job at a time can use the home's tables.");
-      lock.lock();
-    }
-    System.setProperty("derby.system.home", folder.toString());
-    Warehouse warehouse = new Warehouse(folder, hive);
-    warehouse.prepare(out);
-    return warehouse;
+  /** Returns the JVM's instance, or empty if no job has configured one. */
+  public static synchronized Optional<Warehouse> current() {
+    return Optional.ofNullable(instance);
   }
 
-  /**
-   * Deletes a metastore whose creation was interrupted, because Derby will neither open nor replace
-   * it. Then marks a missing metastore as unfinished.
-   */
-  private void prepare(PrintStream out) throws IOException {
-    if (Files.exists(unfinishedMarker) && Files.exists(metastore)) {
-      try (Stream<Path> files = Files.walk(metastore)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).collect(Collectors.toList())) {
-          Files.delete(file);
-        }
-      }
-    }
-    if (!Files.exists(metastore)) {
-      out.println("Creating the metastore.");
-      Files.write(unfinishedMarker, new byte[0]);
-    }
+  public static Warehouse required() {
+    return current().orElseThrow(IllegalStateException::new);
   }
 
-  /**
-   * Updates the table locations if the home has moved. Call it before Hive starts, because Hive
-   * caches what it reads from the metastore.
-   */
-  public void relocate(PrintStream out) throws SQLException {
-    if (Files.exists(metastore)) {
-      try (Connection connection = connect(URL)) {
-        WarehouseRelocation.apply(connection, metastore.resolveSibling("warehouse"), out);
-      }
-    }
+  /** Returns the settings with which a metastore reaches the database and takes the locks. */
+  public static Map<String, String> metastoreSettings() {
+    Map<String, String> settings = new HashMap<>();
+    settings.put("javax.jdo.option.ConnectionDriverName", MetastoreDriver.class.getName());
+    settings.put("javax.jdo.option.ConnectionURL", MetastoreDriver.URL);
+    // A pool's idle connections would keep the database from other jobs.
+    settings.put("datanucleus.connectionPoolingType", "None");
+    // The class is named in text, because only the metastore's class loader can load it.
+    settings.put("metastore.hmshandler.proxy", "dev.headway.runners.metastore.LockingHandler");
+    return settings;
+  }
+
+  public boolean hasBeenOpened() {
+    return database.hasBeenOpened();
+  }
+
+  public TableLocks tables() {
+    return tables;
+  }
+
+  Connection connect() throws IOException, SQLException {
+    return lease.connect();
   }
 
   /**
@@ -144,32 +138,21 @@ public final class Warehouse {
    * holds users' data and must not be deleted.
    */
   public void markCreated() throws IOException {
-    Files.deleteIfExists(unfinishedMarker);
+    database.markCreated();
   }
 
-  /** Opens a connection to the metastore's database, and creates the database if there is none. */
-  public Connection connect() throws SQLException {
-    return connect(Files.exists(metastore) ? URL : URL + ";create=true");
+  /** Releases the job's tables. Returns false if the job has left a connection open. */
+  public boolean endJob() throws IOException {
+    tables.releaseAll();
+    return !lease.isInUse();
   }
 
-  private Connection connect(String url) throws SQLException {
-    try {
-      return Class.forName("org.apache.derby.jdbc.EmbeddedDriver", true, hive)
-          .asSubclass(Driver.class)
-          .getConstructor()
-          .newInstance()
-          .connect(url, new Properties());
-    } catch (ReflectiveOperationException e) {
-      throw new SQLException("Derby's JDBC driver could not be loaded.", e);
-    }
+  /** Returns false if the folder or the metastore has been deleted since this JVM opened it. */
+  public boolean isCurrent() throws IOException {
+    return lockFileKey().equals(lockFileKey) && (database.exists() || !database.hasBeenOpened());
   }
 
-  /** Shuts Derby down cleanly, so that the next job does not have to replay its log. */
-  public void shutDown() {
-    try {
-      connect(URL + ";shutdown=true").close();
-    } catch (SQLException expected) {
-      // Derby throws an exception even when the shutdown succeeds.
-    }
+  public void close() {
+    lease.release();
   }
 }

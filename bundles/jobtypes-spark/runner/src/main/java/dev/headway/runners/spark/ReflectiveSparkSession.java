@@ -18,7 +18,11 @@ final class ReflectiveSparkSession implements AutoCloseable {
   private final Object session;
   private final Object settings;
 
-  private ReflectiveSparkSession(Object session) throws ReflectiveOperationException {
+  private final boolean ownsContext;
+
+  private ReflectiveSparkSession(Object session, boolean ownsContext)
+      throws ReflectiveOperationException {
+    this.ownsContext = ownsContext;
     this.session = session;
     this.settings = call(session, "conf");
   }
@@ -26,7 +30,12 @@ final class ReflectiveSparkSession implements AutoCloseable {
   static ReflectiveSparkSession open() throws ReflectiveOperationException {
     Object builder =
         Class.forName("org.apache.spark.sql.SparkSession").getMethod("builder").invoke(null);
-    return new ReflectiveSparkSession(call(builder, "getOrCreate"));
+    return new ReflectiveSparkSession(call(builder, "getOrCreate"), true);
+  }
+
+  /** Wraps a session whose context stays open after it. */
+  static ReflectiveSparkSession borrow(Object session) throws ReflectiveOperationException {
+    return new ReflectiveSparkSession(session, false);
   }
 
   void set(String key, String value) throws ReflectiveOperationException {
@@ -116,7 +125,9 @@ final class ReflectiveSparkSession implements AutoCloseable {
 
   @Override
   public void close() throws ReflectiveOperationException {
-    session.getClass().getMethod("stop").invoke(session);
+    if (ownsContext) {
+      session.getClass().getMethod("stop").invoke(session);
+    }
   }
 
   private static Object call(Object target, String method) throws ReflectiveOperationException {

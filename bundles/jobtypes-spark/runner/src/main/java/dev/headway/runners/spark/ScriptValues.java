@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Properties;
@@ -89,6 +90,14 @@ final class ScriptValues {
    */
   boolean isWarehouseTemporary() {
     return Boolean.parseBoolean(properties.getProperty("warehouse.temporary"));
+  }
+
+  Path script() {
+    return Paths.get(properties.getProperty("script"));
+  }
+
+  String jobName() {
+    return properties.getProperty("job.name");
   }
 
   Map<String, String> variables() {

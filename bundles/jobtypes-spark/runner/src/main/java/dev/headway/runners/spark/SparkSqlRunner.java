@@ -2,30 +2,69 @@ package dev.headway.runners.spark;
 
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
+import dev.headway.runners.metastore.Warehouse;
 import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
+import dev.headway.runners.warm.WarmEngine;
+import dev.headway.runners.warm.WarmJvm;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The Spark application that runs the script of a {@code spark-sql} job. */
-public final class SparkSqlRunner {
-  private SparkSqlRunner() {}
+public final class SparkSqlRunner implements WarmEngine {
+  private final boolean isWarm;
+  private @Nullable SharedSparkContext shared;
 
-  /**
-   * The arguments are the script, and a file with the job's {@code param} and {@code hivevar}
-   * properties.
-   */
-  public static void main(String[] arguments) {
-    Runner.runAndExit(
-        () -> run(Paths.get(arguments[0]), ScriptValues.read(Paths.get(arguments[1]))));
+  private SparkSqlRunner(boolean isWarm) {
+    this.isWarm = isWarm;
   }
 
-  private static void run(Path script, ScriptValues values) throws Exception {
+  /**
+   * A request is a file with the script's path, and the job's {@code param} and {@code hivevar}
+   * properties.
+   */
+  public static void main(String[] arguments) throws IOException {
+    WarmJvm.main(arguments, new SparkSqlRunner(WarmJvm.isWarm(arguments)));
+  }
+
+  @Override
+  public boolean isCurrent() throws IOException {
+    Optional<Warehouse> warehouse = Warehouse.current();
+    return !warehouse.isPresent() || warehouse.get().isCurrent();
+  }
+
+  @Override
+  public boolean run(Path request) {
+    return Runner.succeeds(() -> run(ScriptValues.read(request)));
+  }
+
+  @Override
+  public boolean reset() throws IOException {
+    return shared == null || shared.reset();
+  }
+
+  @Override
+  public void close() {
+    Warehouse.current().ifPresent(Warehouse::close);
+  }
+
+  private ReflectiveSparkSession openSession(ScriptValues values)
+      throws ReflectiveOperationException {
+    if (!isWarm) {
+      return ReflectiveSparkSession.open();
+    }
+    shared = shared == null ? new SharedSparkContext() : shared;
+    return ReflectiveSparkSession.borrow(shared.newSession(values.jobName()));
+  }
+
+  private void run(ScriptValues values) throws Exception {
+    Path script = values.script();
     String name = String.valueOf(script.getFileName());
     List<SqlScript.Statement> statements = SqlScript.read(script, name, SqlDialect.SPARK);
     if (statements.isEmpty()) {
@@ -40,7 +79,7 @@ public final class SparkSqlRunner {
             statements.stream()
                 .map(statement -> values.substitute(statement.code()))
                 .collect(Collectors.toList()));
-    try (ReflectiveSparkSession session = ReflectiveSparkSession.open()) {
+    try (ReflectiveSparkSession session = openSession(values)) {
       for (Map.Entry<String, String> variable : values.variables().entrySet()) {
         session.set(variable.getKey(), variable.getValue());
       }

@@ -21,33 +21,25 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** Opens a JDBC connection. No message quotes the URL, which may contain a password. */
 final class JdbcConnector {
   private static final int LOGIN_SECONDS = 30;
 
-  /**
-   * Keeps the lock's channel reachable. Garbage collection would release the lock, which must be
-   * held until the JVM exits.
-   */
-  @SuppressWarnings("UnusedVariable")
-  private static @Nullable FileChannel lockChannel;
-
   private JdbcConnector() {}
 
   /**
    * Waits until no other job has the run's own database open, because DuckDB allows one process at
-   * a time.
+   * a time. Closing the channel ends the turn.
    */
-  static void awaitTurn(Path lockFile, PrintStream out) throws IOException {
+  static FileChannel awaitTurn(Path lockFile, PrintStream out) throws IOException {
     FileChannel lock =
         FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-    lockChannel = lock;
     if (lock.tryLock() == null) {
       out.println("Waiting for another sql job that has the same DuckDB file open.");
       var unused = lock.lock();
     }
+    return lock;
   }
 
   static Connection open(RequestValues request) throws JobFailure, InterruptedException {

@@ -1,9 +1,14 @@
 package dev.headway.runners.spark.catalog;
 
+import dev.headway.runners.metastore.MetastoreDriver;
+import dev.headway.runners.metastore.TableLocks;
+import dev.headway.runners.metastore.Warehouse;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The Spark settings with which a session shares the home's tables with Hive. */
 final class CatalogSettings {
@@ -51,15 +56,15 @@ final class CatalogSettings {
     // The metastore runs on the Hive engine's jars and hive-site.xml, in a class loader of its own.
     settings.put("spark.sql.hive.metastore.version", metastore.hiveVersion());
     settings.put("spark.sql.hive.metastore.jars", metastore.classPath());
-    settings.put("spark.sql.hive.metastore.sharedPrefixes", MetastoreDriver.class.getName());
-    settings.put(DRIVER, MetastoreDriver.class.getName());
-    settings.put("javax.jdo.option.ConnectionURL", MetastoreDriver.URL);
+    settings.put(
+        "spark.sql.hive.metastore.sharedPrefixes",
+        Stream.of(MetastoreDriver.class, Warehouse.class, TableLocks.class)
+            .map(Class::getName)
+            .collect(Collectors.joining(",")));
+    settings.putAll(Warehouse.metastoreSettings());
     // Spark runs no query on Hive, and warns about the engine's choice of Tez.
     settings.put("hive.execution.engine", "mr");
-    // A pool would time out while the job waits for its turn.
-    settings.put("datanucleus.connectionPoolingType", "None");
     // These classes are named in text, because only the metastore's class loader can load them.
-    settings.put("hive.metastore.pre.event.listeners", PACKAGE + "MetastoreStartListener");
     settings.put("hive.metastore.alter.impl", PACKAGE + "CascadingAlterHandler");
     settings.put("metastore.metadata.transformer.class", PACKAGE + "ManagedTableTransformer");
 

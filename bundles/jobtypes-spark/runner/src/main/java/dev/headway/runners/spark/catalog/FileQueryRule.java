@@ -11,7 +11,7 @@ import scala.runtime.AbstractPartialFunction;
 
 /**
  * Resolves a query on files, such as {@code FROM parquet.`data/visits`}, without the catalog. Spark
- * would first look for a table of that name, and so start the metastore and wait for its lock.
+ * would first look for a table of that name, and so start the metastore, which takes seconds.
  */
 final class FileQueryRule extends Rule<LogicalPlan> {
   private static final Pattern FORMAT =

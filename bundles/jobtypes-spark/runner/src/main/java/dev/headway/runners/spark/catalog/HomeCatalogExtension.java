@@ -25,11 +25,10 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
   @Override
   public BoxedUnit apply(SparkSessionExtensions extensions) {
     SparkConf conf = SparkEnv.get().conf();
-    Map<String, String> current =
-        Arrays.stream(conf.getAll()).collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
+    Map<String, String> current = currentSettings();
+    HomeMetastore metastore = HomeMetastore.of(current);
     // An application can create several sessions from one context, and they share its settings.
     if (!CatalogSettings.areAppliedTo(current)) {
-      HomeMetastore metastore = HomeMetastore.of(current);
       Optional<String> obstacle = obstacle(current);
       if (!obstacle.isPresent() && !Files.isWritable(metastore.folder())) {
         obstacle = Optional.of("its account cannot write to " + metastore.folder() + ".");
@@ -39,15 +38,29 @@ public final class HomeCatalogExtension implements SparkSessionExtensionsProvide
         System.err.println("This job does not use the home's tables, because " + obstacle.get());
         return BoxedUnit.UNIT;
       }
-      MetastoreDriver.register(metastore);
       CatalogSettings.of(metastore).forEach(conf::setIfMissing);
     }
+    metastore.register();
+    WriteLockRule.injectInto(extensions);
     FileQueryRule.injectInto(extensions);
     ForeignParquetRule.injectInto(extensions);
     new HiveScanRule().injectInto(extensions);
     new EarlyTimeRule().injectInto(extensions);
     new LocalTimestampRule().injectInto(extensions);
     return BoxedUnit.UNIT;
+  }
+
+  /** Sets the metastore's system properties again, which a warm JVM has removed after a job. */
+  public static void registerAgain() {
+    Map<String, String> current = currentSettings();
+    if (CatalogSettings.areAppliedTo(current)) {
+      HomeMetastore.of(current).register();
+    }
+  }
+
+  private static Map<String, String> currentSettings() {
+    return Arrays.stream(SparkEnv.get().conf().getAll())
+        .collect(Collectors.toMap(Tuple2::_1, Tuple2::_2));
   }
 
   /** Table files that outlived a catalog in memory would stop a retry from creating the tables. */

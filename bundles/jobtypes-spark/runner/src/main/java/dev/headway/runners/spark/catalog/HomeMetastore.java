@@ -2,7 +2,12 @@ package dev.headway.runners.spark.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.runners.metastore.Warehouse;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Map;
@@ -34,8 +39,29 @@ final class HomeMetastore {
     return required("classPath");
   }
 
-  String[] classPathEntries() {
-    return classPath().split(File.pathSeparator, -1);
+  /** Tells the JVM where the metastore is. This neither locks nor opens it. */
+  void register() {
+    try {
+      boolean isFirst = !Warehouse.current().isPresent();
+      Warehouse warehouse =
+          Warehouse.configure(
+              folder(), Paths.get(System.getProperty("java.io.tmpdir"), "hive"), isolatedLoader());
+      if (isFirst) {
+        Runtime.getRuntime().addShutdownHook(new Thread(warehouse::close));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns a loader that does not see Spark's jars, which include a later release of Derby. */
+  private ClassLoader isolatedLoader() throws IOException {
+    String[] entries = classPath().split(File.pathSeparator, -1);
+    URL[] urls = new URL[entries.length];
+    for (int i = 0; i < entries.length; i++) {
+      urls[i] = new File(entries[i]).toURI().toURL();
+    }
+    return new URLClassLoader(urls, ClassLoader.getSystemClassLoader().getParent());
   }
 
   private String required(String key) {

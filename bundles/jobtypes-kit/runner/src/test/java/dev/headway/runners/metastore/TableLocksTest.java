@@ -1,0 +1,114 @@
+package dev.headway.runners.metastore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(120)
+class TableLocksTest {
+  @TempDir Path folder;
+  private JobProcess first;
+  private JobProcess second;
+
+  public static final class Job {
+    public static void main(String[] arguments) throws Exception {
+      TableLocks locks = new TableLocks(JobProcess.lockFile(arguments[0], "tables.lock"));
+      JobProcess.serve(
+          words -> {
+            switch (words[0]) {
+              case "read" -> locks.read("shop", words[1]);
+              case "write" -> locks.write("shop", words[1]);
+              case "drop" -> locks.drop(words[1]);
+              default -> locks.releaseAll();
+            }
+            return locks.interruptions() == 0 ? "" : " again";
+          });
+    }
+  }
+
+  @BeforeEach
+  void start() throws IOException {
+    first = new JobProcess(Job.class, folder);
+    second = new JobProcess(Job.class, folder);
+  }
+
+  @AfterEach
+  void stop() {
+    first.close();
+    second.close();
+  }
+
+  @Test
+  void jobsReadTheSameTableAndWriteDifferentOnesTogether() throws IOException {
+    assertThat(first.send("read orders")).isEqualTo("read orders");
+    assertThat(second.send("read orders")).isEqualTo("read orders");
+    assertThat(first.send("write daily")).isEqualTo("write daily");
+    assertThat(second.send("write weekly")).isEqualTo("write weekly");
+    assertThat(second.send("read weekly")).isEqualTo("read weekly");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "write orders, read ORDERS, changes the table shop.orders",
+    "write orders, write orders, uses the table shop.orders",
+    "read orders, write orders, uses the table shop.orders",
+    "read orders, drop shop, uses the database shop",
+    "drop shop, read orders, changes the database shop"
+  })
+  void aJobWaitsUntilTheOtherEnds(String held, String wanted, String reason) throws IOException {
+    first.send(held);
+    assertThat(second.send(wanted)).isEqualTo("Waiting for another job that " + reason + ".");
+    first.send("end");
+    assertThat(second.nextResult()).isEqualTo(wanted);
+  }
+
+  @Test
+  void aJobThatIsKilledOutrightReleasesItsTables() throws IOException {
+    first.send("write orders");
+    assertThat(second.send("write orders")).startsWith("Waiting");
+    first.kill();
+    assertThat(second.nextResult()).isEqualTo("write orders");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"orders, orders", "orders, returns"})
+  void ofTwoJobsThatWaitForEachOtherOneGivesWayAndKnowsIt(String one, String other)
+      throws Exception {
+    first.send("read " + one);
+    second.send("read " + other);
+    assertThat(first.send("write " + other)).startsWith("Waiting");
+    assertThat(second.send("write " + one)).startsWith("Waiting");
+    List<CompletableFuture<String>> results =
+        Stream.of(first, second)
+            .map(
+                job ->
+                    CompletableFuture.supplyAsync(
+                        () -> {
+                          try {
+                            String result = job.nextResult();
+                            job.send("end");
+                            return result;
+                          } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                          }
+                        },
+                        work -> new Thread(work).start()))
+            .toList();
+    assertThat(results.stream().map(CompletableFuture::join))
+        .allMatch(result -> result.startsWith("write "))
+        .filteredOn(result -> result.endsWith(" again"))
+        .hasSize(1);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.headway.runners.spark;
+
+import dev.headway.runners.metastore.Warehouse;
+import dev.headway.runners.spark.catalog.HomeCatalogExtension;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.classic.SparkSession;
+
+/**
+ * The Spark context of a warm JVM, which always has the pinned Spark. Settings, variables,
+ * temporary views and temporary functions belong to a session, and each job gets a new one. This
+ * class clears what sessions share.
+ */
+final class SharedSparkContext {
+  private final SparkSession first = SparkSession.builder().getOrCreate();
+  private final SparkContext context = first.sparkContext();
+  private final int ownFiles = countFiles();
+  private SparkSession session = first;
+
+  Object newSession(String jobName) {
+    HomeCatalogExtension.registerAgain();
+    session = first.newSession();
+    session.conf().set("spark.app.name", jobName);
+    SparkSession.setActiveSession(session);
+    SparkSession.setDefaultSession(session);
+    return session;
+  }
+
+  /** Returns false if the job has added a jar or a file, which a context cannot forget. */
+  boolean reset() throws IOException {
+    session.catalog().clearCache();
+    Optional<Warehouse> warehouse = Warehouse.current();
+    // Spark starts the metastore when it is first asked about global temporary views.
+    if (warehouse.isPresent() && warehouse.get().hasBeenOpened()) {
+      first.sharedState().globalTempViewManager().clear();
+    }
+    SparkSession.clearActiveSession();
+    SparkSession.clearDefaultSession();
+    session = first;
+    // A cached file system keeps the settings, the credentials and the directory of its first job.
+    FileSystem.closeAll();
+    // Without the home's metastore, the job's tables are in the memory of this context.
+    return warehouse.isPresent()
+        && warehouse.get().endJob()
+        && countFiles() == ownFiles
+        && !context.isStopped();
+  }
+
+  private int countFiles() {
+    return context.listJars().size() + context.listFiles().size() + context.listArchives().size();
+  }
+}
