@@ -322,6 +322,12 @@ public final class FakeTaskContext implements TaskContext {
     return Files.createDirectories(cache);
   }
 
+  /** Returns empty, as a worker does before it has made an archive. */
+  @Override
+  public Optional<Path> classArchive(Engine engine) {
+    return Optional.empty();
+  }
+
   /** Returns empty, so that no process outlives a test. */
   @Override
   public Optional<Path> warmDirectory() {

@@ -1,5 +1,6 @@
 package dev.headway.engines;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Settings;
@@ -8,6 +9,7 @@ import dev.headway.core.jobtype.Engine;
 import dev.headway.internal.jobtype.BundleLocations;
 import dev.headway.internal.jobtype.Engines;
 import dev.headway.internal.settings.EngineSettings;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,17 +91,13 @@ public final class PinnedEngines implements Engines {
         requireNonNull(definitions().get(engine.name())).files().entrySet()) {
       writeAtomically(definition.resolve(file.getKey()), file.getValue(), setUp);
     }
-    byte[] program = EngineDefinition.bytes(context.getBundle().getEntry("installer.jar"));
-    Path jar =
-        setUp.resolve("installer-" + EngineDefinition.fingerprint(List.of(program)) + ".jar");
-    writeAtomically(jar, program, setUp);
     String title = engine.name() + " " + engine.version();
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
                 "-jar",
-                jar.toString(),
+                installerJar(setUp).toString(),
                 title,
                 definition.toString(),
                 engine.home().toString()));
@@ -111,6 +109,56 @@ public final class PinnedEngines implements Engines {
     }
     maven.map(Path::toString).ifPresent(arguments::add);
     return new Command(arguments, Map.of(), "headway engines install " + engine.name());
+  }
+
+  private Path installerJar(Path setUp) throws IOException {
+    byte[] program = EngineDefinition.bytes(context.getBundle().getEntry("installer.jar"));
+    Path jar =
+        setUp.resolve("installer-" + EngineDefinition.fingerprint(List.of(program)) + ".jar");
+    writeAtomically(jar, program, setUp);
+    return jar;
+  }
+
+  /**
+   * An archive suits only the build of Java that made it, and only jars with the same paths and
+   * times. The first part of its name stands for the Java's path, and the second for the rest.
+   */
+  @Override
+  public Optional<Path> classArchive(Engine engine, Path javaHome) throws IOException {
+    if (!requireNonNull(definitions().get(engine.name())).files().containsKey("classes.gz")) {
+      return Optional.empty();
+    }
+    Path java = javaHome.toRealPath();
+    File modules = java.resolve("lib/modules").toFile();
+    String name =
+        fingerprint(java)
+            + "-"
+            + fingerprint(
+                List.of(
+                    modules.length(),
+                    modules.lastModified(),
+                    engine.home(),
+                    engine.classPath().toFile().lastModified()));
+    return Optional.of(engine.home().resolve("archives/" + name + ".jsa"));
+  }
+
+  private static String fingerprint(Object value) {
+    return EngineDefinition.fingerprint(List.of(value.toString().getBytes(UTF_8)));
+  }
+
+  @Override
+  public Command archiver(Engine engine, Path javaHome) throws IOException {
+    return Command.of(
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin/java").toString(),
+            "-Xmx32m",
+            "-cp",
+            installerJar(engine.home().resolveSibling(".setup")).toString(),
+            "dev.headway.installer.ClassArchiver",
+            javaHome.toString(),
+            engine.home().toString(),
+            classArchive(engine, javaHome).orElseThrow().toString()),
+        Map.of());
   }
 
   /**

@@ -22,12 +22,14 @@ import dev.headway.tasktracker.attempt.WorkerContext;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.confinement.Confiner;
 import dev.headway.tasktracker.confinement.InstallationPaths;
+import dev.headway.tasktracker.files.ClassArchives;
 import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.files.RunDirectoryIndex;
 import dev.headway.tasktracker.files.RunDirectorySync;
+import dev.headway.tasktracker.files.SpareCopies;
 import dev.headway.tasktracker.identity.WorkerIdentityManager;
 import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.ProcessMarkers;
@@ -141,6 +143,12 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             sync,
             cache,
             reader,
+            new SpareCopies(
+                folder.resolve("spare"),
+                cache,
+                reader,
+                settings.durable() ? WorkerSettings.CACHE_SIZE.from(settings) : 0,
+                threads),
             accounts::erase,
             threads,
             settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE);
@@ -157,6 +165,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             jobTypes,
             resolver,
             engines,
+            new ClassArchives(engines),
             applications,
             tokens,
             settings,

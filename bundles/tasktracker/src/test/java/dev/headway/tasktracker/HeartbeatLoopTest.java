@@ -118,6 +118,7 @@ class HeartbeatLoopTest {
             new JobTypeRegistry(null),
             null,
             null,
+            null,
             new YarnApplications(null),
             null,
             settings,

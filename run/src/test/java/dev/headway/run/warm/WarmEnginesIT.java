@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Warm Hive and Spark: what a job leaves in its JVM, and jobs that use the catalog together. */
 @Thorough
@@ -225,6 +227,22 @@ class WarmEnginesIT {
     Run adds = run(project, "adds", "SUCCEEDED");
     assertThat(adds.output("adds")).contains(jvm, "hello!");
     assertThat(run(project, "lacks", "FAILED").log("lacks")).contains("Shout").doesNotContain(jvm);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hive", "spark-sql"})
+  void anEngineStartsFromItsClassArchive(String type) throws Exception {
+    Path loaded = outside.resolve("loaded");
+    run(
+        client.project(jobs(type, Map.of("job", ""))),
+        "job",
+        "SUCCEEDED",
+        type.equals("hive") ? "flowOverride[jvm.args]" : "flowOverride[driver-java-options]",
+        "-Xlog:class+load:file=" + loaded);
+    assertThat(Files.readAllLines(loaded))
+        .anyMatch(
+            line ->
+                line.endsWith("org.apache.hadoop.conf.Configuration source: shared objects file"));
   }
 
   @Test

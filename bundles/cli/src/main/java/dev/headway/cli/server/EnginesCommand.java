@@ -8,8 +8,11 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.settings.EngineSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,8 +70,23 @@ public final class EnginesCommand extends ContextCommand {
       } else if (run(engines.installer(engine, settings).arguments()) != 0) {
         return ExitCode.SOFTWARE;
       }
+      archiveClasses(engines, engine, settings);
     }
     return ExitCode.OK;
+  }
+
+  /** A failure is ignored, because the engine then only starts more slowly. */
+  private void archiveClasses(Engines engines, Engine engine, Settings settings)
+      throws IOException, InterruptedException {
+    Path java =
+        EngineSettings.JAVA_HOME.from(settings).orElse(Path.of(System.getProperty("java.home")));
+    if (Files.isDirectory(java)
+        && Files.isWritable(engine.home())
+        && engines.classArchive(engine, java).filter(Files::notExists).isPresent()) {
+      errors().println("Archiving the classes of " + engine.name() + ", so that it starts sooner.");
+      errors().flush();
+      run(engines.archiver(engine, java).arguments());
+    }
   }
 
   private List<Engine> choose(List<Engine> all) {

@@ -106,6 +106,14 @@ public interface TaskContext extends CommandContext {
   Path cacheDirectory() throws IOException;
 
   /**
+   * Returns a class-data archive that makes the engine start sooner on {@link #javaHome}, for the
+   * option {@code -XX:SharedArchiveFile}. The JVM's class path must start with the engine's {@link
+   * Engine#classPath}. Returns empty if there is none yet, and the worker may then make one for
+   * later jobs.
+   */
+  Optional<Path> classArchive(Engine engine) throws InvalidJobException, IOException;
+
+  /**
    * Returns a folder for processes that outlive the attempt in order to serve later ones. Only the
    * attempts of one project and one user get the same folder. It may not exist yet, and only the
    * commands may read or write in it. Returns empty if the job or the worker allows no such

@@ -46,7 +46,12 @@ public record Stage(
     /** A task that has started is not killed. A kill of the plan waits for it to end. */
     UNINTERRUPTIBLE,
     /** Every task is run, however many of the others have failed. */
-    EXHAUSTIVE
+    EXHAUSTIVE,
+    /**
+     * Each task keeps a processor busy, so a worker runs no more of them at once than it has
+     * processors.
+     */
+    PROCESSOR_BOUND
   }
 
   /**

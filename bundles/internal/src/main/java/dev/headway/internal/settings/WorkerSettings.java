@@ -93,7 +93,7 @@ public final class WorkerSettings {
       GROUP.size(
           "headway.cache.limit",
           "10g",
-          "The worker's cache of project zips may grow to this size.");
+          "The worker's cache of project zips may grow to this size, and so may the copies that it unpacks ahead of runs.");
 
   public static final Setting<Long> JOB_CACHES_SIZE =
       GROUP.size(

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.scheduling.Needs;
 import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.task.Plan;
+import dev.headway.core.task.Stage;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.store.AttemptRecord;
 import dev.headway.jobtracker.dispatch.WaitingJobs;
 import dev.headway.jobtracker.dispatch.WorkerMatcher;
 import dev.headway.jobtracker.task.LiveStage;
@@ -82,7 +84,8 @@ final class StageSlotRequests {
    * Restricts a request to the preferred workers: those on which the plan's tasks have not been
    * failing, and among them those that are local to the data. A preference is ignored if no worker
    * satisfies it. A speculative attempt is never placed on the worker that runs the first attempt,
-   * so the result is empty if there is no other worker.
+   * so the result is empty if there is no other worker. It is also empty while the stage uses all
+   * the processors that it can have.
    */
   private Optional<Needs> applyPreferences(
       Needs needs, LiveStage stage, Optional<LiveTask> straggler, long now) {
@@ -90,7 +93,8 @@ final class StageSlotRequests {
     if (stage.queued().size() == 1) {
       stage.queued().first().failures().forEach(attempt -> avoided.add(attempt.worker()));
     }
-    if (straggler.isEmpty() && avoided.isEmpty() && !stage.prefersHosts()) {
+    Set<String> saturated = saturatedWorkers(stage);
+    if (straggler.isEmpty() && avoided.isEmpty() && saturated.isEmpty() && !stage.prefersHosts()) {
       return Optional.of(needs);
     }
     List<WorkerState> eligible =
@@ -107,7 +111,12 @@ final class StageSlotRequests {
       return Optional.of(needs).filter(any -> straggler.isEmpty());
     }
     List<WorkerState> trusted =
-        filterIfAnyMatch(eligible, worker -> !avoided.contains(worker.id()));
+        filterIfAnyMatch(eligible, worker -> !avoided.contains(worker.id())).stream()
+            .filter(worker -> !saturated.contains(worker.id()))
+            .toList();
+    if (trusted.isEmpty()) {
+      return Optional.empty();
+    }
     List<WorkerState> local =
         filterIfAnyMatch(
             trusted,
@@ -120,6 +129,26 @@ final class StageSlotRequests {
             ? needs
             : needs.onlyAmong(
                 local.stream().map(worker -> worker.id()).collect(Collectors.toSet())));
+  }
+
+  private Set<String> saturatedWorkers(LiveStage stage) {
+    if (!stage.definition().is(Stage.Trait.PROCESSOR_BOUND)) {
+      return Set.of();
+    }
+    Map<String, Long> running =
+        stage
+            .runningAttempts()
+            .collect(Collectors.groupingBy(AttemptRecord::worker, Collectors.counting()));
+    return running.entrySet().stream()
+        .filter(
+            count ->
+                matcher
+                    .workers()
+                    .find(count.getKey())
+                    .filter(worker -> count.getValue() >= worker.resources().processors())
+                    .isPresent())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   private static List<WorkerState> filterIfAnyMatch(

@@ -102,6 +102,28 @@ class PlanCoordinatorTest {
   }
 
   @Test
+  void aWorkerRunsNoMoreProcessorBoundTasksThanItHasProcessors() {
+    FakeWorker first = cluster.connect(new FakeWorker("w1", 5));
+    plan(
+        new Stage(
+            "map",
+            Collections.nCopies(4, PLAIN),
+            1,
+            0,
+            0,
+            0,
+            0,
+            Set.of(Stage.Trait.PROCESSOR_BOUND),
+            null));
+    assertThat(on(first)).containsExactly("driver", "map0.0");
+
+    FakeWorker second = cluster.connect(new FakeWorker("w2", 5));
+    succeed("map0.0");
+    assertThat(on(first)).hasSize(2);
+    assertThat(on(second)).hasSize(1);
+  }
+
+  @Test
   void oneSlotIsEnoughEvenWhenAMapMustRunAgainUnderAReducer() {
     FakeWorker worker = cluster.connect(new FakeWorker("w1", 1));
     plan(maps(2), reduces(1));

@@ -74,6 +74,10 @@ final class EmbeddedHive {
     // Most of a local job's time is start-up, which the optimising compiler only slows down.
     options.add("-XX:TieredStopAtLevel=1");
     options.add("-Djava.io.tmpdir=" + jvm.createDirectory("tmp"));
+    task.classArchive(engine)
+        .ifPresent(
+            archive ->
+                options.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off")));
     if (jvm.isWarm()) {
       options.add("-Dheadway.hive.configuration=" + configuration);
     }
@@ -86,7 +90,7 @@ final class EmbeddedHive {
             jvm,
             options,
             "1G",
-            List.of(engine.home().resolve("conf"), configuration, engine.classPath()),
+            List.of(engine.classPath(), engine.home().resolve("conf"), configuration),
             List.of(HiveJob.RUNNER));
     Path request =
         job.writeRequest(

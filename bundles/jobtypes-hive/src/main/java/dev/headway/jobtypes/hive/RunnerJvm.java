@@ -36,8 +36,9 @@ final class RunnerJvm {
     java.addAll(Jvm.options(task, Jvm.DEFAULT_XMS, defaultXmx));
     // The engine comes before the job's jars, because a jar of user functions often includes
     // classes of another Hive release.
-    List<String> classPath = new ArrayList<>(List.of(jvm.runnersJar().toString()));
+    List<String> classPath = new ArrayList<>();
     engine.forEach(entry -> classPath.add(entry.toString()));
+    classPath.add(jvm.runnersJar().toString());
     classPath.addAll(Jvm.classPath(task));
     classPath.addAll(Jvm.siteClassPath(task));
     java.addAll(List.of("-cp", String.join(":", classPath)));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.CommandContext;
+import dev.headway.core.jobtype.Engine;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.jobtype.TaskContext;
@@ -75,6 +76,14 @@ public final class Jvm {
             .or(() -> task.variable("LANG"))
             .orElse("C");
     return List.of("C", "POSIX").contains(locale) ? Map.of("LC_ALL", "C.UTF-8") : Map.of();
+  }
+
+  /** Returns the variable from which a pinned engine's scripts take its class-data archive. */
+  public static Map<String, String> archiveVariable(TaskContext task, Engine engine)
+      throws InvalidJobException, IOException {
+    return task.classArchive(engine)
+        .map(archive -> Map.of("HEADWAY_CLASS_ARCHIVE", archive.toString()))
+        .orElse(Map.of());
   }
 
   /**

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -67,6 +68,14 @@ public final class SiteInstallations {
     return home.isPresent()
         ? program(home.get(), "hadoop")
         : task.engine("hadoop").home().resolve("bin/hadoop");
+  }
+
+  /** Returns the variable that gives the pinned engine's {@code hadoop} its class-data archive. */
+  public static Map<String, String> hadoopArchive(TaskContext task)
+      throws InvalidJobException, IOException {
+    return hadoopHome(task).isPresent()
+        ? Map.of()
+        : Jvm.archiveVariable(task, task.engine("hadoop"));
   }
 
   public static Optional<Path> hadoopConfiguration(TaskContext task) throws InvalidJobException {

@@ -29,7 +29,8 @@ marker=$(ulimit -S -w 2>/dev/null || ulimit -S -x)
 # Opens each pipe for both directions first, because opening one end blocks until the other is open.
 connect() {
   exec 3<>"$jvm/requests" 4<>"$jvm/replies" 6<>"$jvm/output"
-  exec 5<"$jvm/replies" 7<"$jvm/output" 8>"$jvm/output"
+  exec 5<"$jvm/replies" 7<"$jvm/output"
+  exec 8>"$jvm/output"
   # A killed job still has things to say, such as whether its statement was cancelled.
   (trap '' TERM && exec cat) <&7 3>&- 4>&- 5<&- 6>&- 8>&- &
   relay=$!

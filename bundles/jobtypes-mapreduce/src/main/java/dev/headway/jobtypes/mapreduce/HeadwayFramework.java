@@ -107,6 +107,7 @@ final class HeadwayFramework {
     }
     String options = task.property("headway.task.java.options").orElse("");
     variables.put("JAVA_HOME", task.javaHome().toString());
+    variables.putAll(SiteInstallations.hadoopArchive(task));
     variables.put("HADOOP_CLASSPATH", jvm.extract(JAR).toString());
     variables.put(
         "HADOOP_CLIENT_OPTS",

@@ -91,7 +91,7 @@ public final class MapReduceJobType implements JobType {
       arguments.addAll(StreamingCommand.arguments(task, cluster));
     }
     arguments.addAll(PropertyValues.words(task.property("main.args")));
-    Map<String, String> variables = new HashMap<>();
+    Map<String, String> variables = new HashMap<>(SiteInstallations.hadoopArchive(task));
     List<String> options =
         new ArrayList<>(
             Jvm.forEnvironmentVariable(PropertyValues.words(task.property("jvm.args"))));

@@ -15,7 +15,6 @@ import java.util.Optional;
  */
 final class HomeCatalog {
   private static final String PREFIX = "spark.headway.metastore.";
-  private static final String CLASS_PATH = "spark.driver.extraClassPath";
 
   private HomeCatalog() {}
 
@@ -39,9 +38,9 @@ final class HomeCatalog {
         PREFIX + "classPath", hive.home().resolve("conf") + ":" + hive.classPath() + ":" + runners);
     String added = runners + ":" + declareExtension(jvm);
     settings.set(
-        CLASS_PATH,
+        SparkSettings.DRIVER_CLASS_PATH,
         task.property("driver-class-path")
-            .or(() -> settings.get(CLASS_PATH))
+            .or(() -> settings.get(SparkSettings.DRIVER_CLASS_PATH))
             .map(own -> own + ":" + added)
             .orElse(added));
     return true;

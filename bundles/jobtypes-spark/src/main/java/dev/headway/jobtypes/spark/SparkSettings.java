@@ -26,6 +26,8 @@ import java.util.stream.Stream;
  * site's.
  */
 final class SparkSettings {
+  static final String DRIVER_CLASS_PATH = "spark.driver.extraClassPath";
+
   private static final String FILE = "properties-file";
 
   static final List<PropertyDescription> PROPERTIES =
@@ -37,6 +39,8 @@ final class SparkSettings {
   private final Optional<Path> ownFile;
   private final Properties defaults = new Properties();
   private final SortedMap<String, String> overrides = new TreeMap<>();
+
+  private boolean hasOwnClassPath;
 
   private SparkSettings(Optional<Path> ownFile) {
     this.ownFile = ownFile;
@@ -62,6 +66,8 @@ final class SparkSettings {
     task.propertiesUnder("hadoop-inject.")
         .forEach((key, value) -> settings.set("spark.hadoop." + key, value));
     settings.overrides.putAll(task.propertiesUnder("conf."));
+    settings.hasOwnClassPath =
+        task.property("driver-class-path").or(() -> settings.get(DRIVER_CLASS_PATH)).isPresent();
     return settings;
   }
 
@@ -72,6 +78,11 @@ final class SparkSettings {
       throw new InvalidJobException(
           "%s cannot be read as Spark's settings: %s".formatted(file, e.getMessage()));
     }
+  }
+
+  /** Returns whether the job or the site puts entries on the driver's class path. */
+  boolean hasOwnClassPath() {
+    return hasOwnClassPath;
   }
 
   Optional<String> get(String key) {

@@ -90,6 +90,13 @@ record SparkSubmission(
       environment.remove(HadoopCredentials.TOKEN_FILE);
     }
     environment.putAll(spark.environment());
+    // With an archive Spark's own jars come first, which would undo a class path that the job puts
+    // before them.
+    if (spark.isPinned()
+        && target.manager() == SparkTarget.Manager.LOCAL
+        && !settings.hasOwnClassPath()) {
+      environment.putAll(Jvm.archiveVariable(task, task.engine("spark")));
+    }
     environment.putAll(SubmitterJvm.environment(task, jvm, spark));
     return environment;
   }

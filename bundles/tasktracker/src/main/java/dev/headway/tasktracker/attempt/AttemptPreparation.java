@@ -45,7 +45,7 @@ final class AttemptPreparation {
   private final JobTypeLease type;
   private final AttemptFiles files;
   private final WorkerContext worker;
-  private final boolean mayBeWarm;
+  private final boolean willRun;
   private final List<LogLine> notes = new ArrayList<>();
 
   // The parts of the attempt's metadata that are known so far.
@@ -60,14 +60,14 @@ final class AttemptPreparation {
 
   private @Nullable DeferredWork deferred;
 
-  /** Without {@code mayBeWarm}, the commands start their own processes. */
+  /** Without {@code willRun}, the commands are the plain ones, which are easier to read. */
   AttemptPreparation(
       Action.Launch launch,
       JobTypeLease type,
       AttemptFiles files,
       WorkerContext worker,
-      boolean mayBeWarm) {
-    this.mayBeWarm = mayBeWarm;
+      boolean willRun) {
+    this.willRun = willRun;
     this.type = type;
     this.launch = launch;
     this.files = files;
@@ -118,8 +118,8 @@ final class AttemptPreparation {
     account = worker.accounts().of(task);
     task.setAccount(account);
     TaskAssignment assignment = launch.assignment();
-    if (mayBeWarm && worker.warm().canServe(launch, account)) {
-      task.allowWarmProcesses();
+    if (willRun) {
+      task.allowOptimisations();
     }
     // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
     if (assignment != null && !assignment.stage().equals(ForeachPlanner.STAGE)) {

@@ -67,7 +67,7 @@ final class DefaultTaskContext implements TaskContext {
   private volatile boolean needsTokens;
   private volatile boolean isTagged;
   private volatile boolean usesWarmProcesses;
-  private boolean mayBeWarm;
+  private boolean mayOptimise;
   private volatile @Nullable Deferral deferral;
   private Optional<OsAccount> account = Optional.empty();
   private Optional<TaskPlace> place = Optional.empty();
@@ -138,7 +138,10 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Optional<Path> warmDirectory() {
-    usesWarmProcesses = mayBeWarm && Boolean.parseBoolean(property("headway.warm").orElse("true"));
+    usesWarmProcesses =
+        mayOptimise
+            && worker.warm().canServe(launch, account)
+            && Boolean.parseBoolean(property("headway.warm").orElse("true"));
     return usesWarmProcesses ? Optional.of(warmFolder()) : Optional.empty();
   }
 
@@ -146,8 +149,9 @@ final class DefaultTaskContext implements TaskContext {
     return worker.warm().folderOf(launch, files, runDirectory, account);
   }
 
-  void allowWarmProcesses() {
-    mayBeWarm = true;
+  /** Offers the job type warm processes and class-data archives. */
+  void allowOptimisations() {
+    mayOptimise = true;
   }
 
   boolean usesWarmProcesses() {
@@ -236,6 +240,14 @@ final class DefaultTaskContext implements TaskContext {
     Engine engine = findEngine(name);
     checkJava(engine);
     return toBeInstalled(engine);
+  }
+
+  @Override
+  public Optional<Path> classArchive(Engine engine) throws InvalidJobException, IOException {
+    // The worker runs the Java that makes an archive, so it must be the site's choice.
+    return mayOptimise && (setting(JAVA_SETTING).isPresent() || property("env.JAVA_HOME").isEmpty())
+        ? worker.archives().find(findEngine(engine.name()), javaHome())
+        : Optional.empty();
   }
 
   private Engine findEngine(String name) throws InvalidJobException {

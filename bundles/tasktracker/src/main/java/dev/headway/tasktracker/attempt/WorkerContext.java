@@ -10,6 +10,7 @@ import dev.headway.internal.log.LogContext;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
+import dev.headway.tasktracker.files.ClassArchives;
 import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
@@ -41,6 +42,7 @@ public record WorkerContext(
     JobTypeRegistry jobTypes,
     PropertyResolver resolver,
     Engines engines,
+    ClassArchives archives,
     ClusterApplications applications,
     TokenIssuer tokens,
     Settings settings,

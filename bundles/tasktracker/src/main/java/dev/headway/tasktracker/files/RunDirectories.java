@@ -46,6 +46,7 @@ public final class RunDirectories {
   private final RunDirectoryIndex index;
   private final Optional<RunDirectorySync> sync;
   private final ProjectUnpacker unpacker;
+  private final SpareCopies spares;
   private final IOConsumer<Path> eraser;
   private final Executor background;
   private final long maxKeptBytes;
@@ -83,6 +84,7 @@ public final class RunDirectories {
       Optional<RunDirectorySync> sync,
       ProjectCache cache,
       ProjectReader reader,
+      SpareCopies spares,
       IOConsumer<Path> eraser,
       Executor background,
       long maxKeptBytes)
@@ -91,6 +93,7 @@ public final class RunDirectories {
     this.index = index;
     this.sync = sync;
     this.unpacker = new ProjectUnpacker(cache, reader);
+    this.spares = spares;
     this.eraser = eraser;
     this.background = background;
     index.findOrphans().forEach(path -> background.execute(() -> delete(path)));
@@ -173,13 +176,14 @@ public final class RunDirectories {
       if (first != null) {
         index.write(run, RunDirectoryIndex.MarkerFile.ARCHIVE, archiveHash);
       }
-      withCopy(
-          run,
-          archiveHash,
-          copy -> {
-            Files.deleteIfExists(directory);
-            return Files.move(copy, directory, StandardCopyOption.ATOMIC_MOVE);
-          });
+      Path copy = index.scratch(run);
+      try {
+        spares.moveOrUnpack(project, archiveHash, copy);
+        Files.deleteIfExists(directory);
+        Files.move(copy, directory, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        delete(copy);
+      }
       try {
         listener.created(run, directory);
       } catch (IOException e) {
@@ -187,10 +191,15 @@ public final class RunDirectories {
         delete(directory);
         throw e;
       }
+      spares.replenish(project, archiveHash);
       return directory;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  public void sweepSpareCopies(boolean isShortOfDisk) {
+    spares.sweep(isShortOfDisk);
   }
 
   /**

@@ -328,6 +328,7 @@ class RunDirectoriesTest {
         Optional.empty(),
         cache,
         reader,
+        new SpareCopies(home.resolve("spare"), cache, reader, 0, background::add),
         PathUtils::delete,
         background::add,
         1000);

@@ -178,6 +178,7 @@ class RunDirectoryIndexTest {
             Optional.of(sync),
             cache,
             reader,
+            new SpareCopies(home.resolve("spare"), cache, reader, 0, Runnable::run),
             Folders::deleteRecursively,
             Runnable::run,
             1000);

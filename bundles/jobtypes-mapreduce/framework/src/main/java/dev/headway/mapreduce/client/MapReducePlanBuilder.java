@@ -124,18 +124,20 @@ final class MapReducePlanBuilder {
    * "reduce", which is {@code name}.
    */
   private JsonObject mapOrReduceStage(String name, TaskType type, JsonArray tasks) {
-    JsonObject stage =
-        stage(
-            name,
-            tasks,
-            job.getBoolean("mapreduce." + name + ".speculative", true)
-                ? Stream.of("IDEMPOTENT", "SPECULATIVE")
-                : Stream.of("IDEMPOTENT"));
+    int limit = Math.max(0, job.getInt("mapreduce.job.running." + name + ".limit", 0));
+    List<String> traits = new ArrayList<>(Collections.singletonList("IDEMPOTENT"));
+    if (job.getBoolean("mapreduce." + name + ".speculative", true)) {
+      traits.add("SPECULATIVE");
+    }
+    // More JVMs than processors would only compile the same code more often.
+    if (limit == 0) {
+      traits.add("PROCESSOR_BOUND");
+    }
+    JsonObject stage = stage(name, tasks, traits.stream());
     stage.addProperty("attempts", Math.max(1, job.getInt("mapreduce." + name + ".maxattempts", 4)));
     stage.addProperty(
         "toleratedPercent", job.getInt("mapreduce." + name + ".failures.maxpercent", 0));
-    stage.addProperty(
-        "parallelism", Math.max(0, job.getInt("mapreduce.job.running." + name + ".limit", 0)));
+    stage.addProperty("parallelism", limit);
     stage.addProperty("memory", (long) job.getMemoryRequired(type) << 20);
     return stage;
   }

@@ -73,7 +73,11 @@ class MapReducePlanBuilderTest {
     job.setMaxMapAttempts(2);
     job.setMapSpeculativeExecution(false);
     job.setMemoryForMapTask(4096);
+    job.setInt("mapreduce.job.running.map.limit", 20);
     List<JsonObject> stages = stages();
+    assertThat(stages.subList(1, 3))
+        .map(stage -> stage.get("traits").toString().contains("PROCESSOR_BOUND"))
+        .containsExactly(false, true);
     assertThat(stages.subList(1, 3))
         .map(stage -> stage.get("attempts").getAsInt())
         .containsExactly(2, 4);
