@@ -213,8 +213,8 @@ class HiveIT {
     Run sibling = server.client().start(script("INSERT INTO turns VALUES ('server')"), "job");
     try (Headway outsider =
         run(script("INSERT INTO turns VALUES ('run')").writeTo(own.resolve("project")))) {
-      Await.await().until(() -> outsider.out().contains("changes the table default.turns"));
-      Await.await().until(() -> sibling.log("job").contains("changes the table default.turns"));
+      Await.await().until(() -> outsider.out().contains("uses the table default.turns"));
+      Await.await().until(() -> sibling.log("job").contains("uses the table default.turns"));
       Processes.kill(hive);
       holder.ends("FAILED");
       assertThat(outsider.finishEngine().exitCode()).as(outsider.out()).isZero();

@@ -262,9 +262,9 @@ class WarmEnginesIT {
                         "slow",
                         "INSERT INTO target SELECT TRANSFORM (n) USING 'sh hold.sh' AS n FROM source;",
                         "append",
-                        "INSERT INTO counted VALUES (1);",
+                        "CREATE TEMPORARY TABLE next AS SELECT max(n) + 1 AS n FROM counted; INSERT INTO counted SELECT n FROM next;",
                         "count",
-                        "SELECT concat('rows ', count(*)) FROM counted;"))
+                        "SELECT concat('rows ', count(DISTINCT n)) FROM counted;"))
                 .file(
                     "hold.sh",
                     "touch %1$s.reached; until [ -e %1$s ]; do sleep 0.1; done; echo written"
@@ -276,7 +276,7 @@ class WarmEnginesIT {
                 Map.of(
                     "beside", "CREATE TABLE counted STORED AS ORC AS SELECT * FROM source;",
                     "reader", "SELECT * FROM target;",
-                    "append", "INSERT INTO counted VALUES (1);")));
+                    "append", "INSERT INTO counted SELECT max(n) + 1 FROM counted;")));
     run(hive, "holder", "SUCCEEDED");
     Run slow = client.start(hive, "slow");
     Await.await().until(() -> Files.exists(outside.resolve("gate.reached")));

@@ -66,6 +66,8 @@ final class EmbeddedHive {
             task, Map.of(HadoopCluster.FRAMEWORK, "local", "fs.defaultFS", "file:///"));
     JobJvm jvm = mayBeWarm(task, job, cluster) ? JobJvm.warmIfAllowed(task) : JobJvm.cold(task);
     jvm.dependOn(task.propertiesUnder("hadoop-inject."));
+    jvm.dependOnFiles(
+        Jvm.siteClassPath(task).stream().map(entry -> Path.of(entry.replaceFirst("/\\*$", ""))));
     Path configuration = jvm.isWarm() ? jvm.createDirectory("hadoop") : cluster.configuration();
 
     List<String> options = new ArrayList<>();

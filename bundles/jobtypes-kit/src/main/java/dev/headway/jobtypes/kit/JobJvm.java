@@ -2,10 +2,12 @@ package dev.headway.jobtypes.kit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.CommandContext;
 import dev.headway.core.jobtype.TaskContext;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -38,6 +40,10 @@ public final class JobJvm {
   private static final Pattern LABEL =
       Pattern.compile("(?s)-D(azkaban\\.(?:flowid|execid|jobid))=(.*)");
 
+  private static final Pattern OPTIONS_KEY =
+      Pattern.compile(
+          "(?:jvm\\.args|driver-java-options|extraJavaOptions)$|^env\\..*_OPT(?:ION)?S$");
+
   private final CommandContext context;
 
   /** Where the job type writes the JVM's files. */
@@ -62,12 +68,20 @@ public final class JobJvm {
   /** Returns a warm JVM, unless the job or the worker rules that out. */
   public static JobJvm warmIfAllowed(TaskContext task) throws IOException {
     Optional<Path> pool = task.warmDirectory();
-    return pool.isEmpty()
-        ? cold(task)
-        : new JobJvm(
+    if (pool.isEmpty()) {
+      return cold(task);
+    }
+    JobJvm jvm =
+        new JobJvm(
             task,
             Files.createDirectories(task.scratchDirectory().resolve("jvm")),
             pool.get().resolve(UUID.randomUUID().toString()));
+    // An option can name a file of the project, such as an agent or a key store, which a JVM reads
+    // once.
+    if (task.properties().keySet().stream().anyMatch(OPTIONS_KEY.asPredicate())) {
+      jvm.dependOn(Map.of("version", task.property("azkaban.flow.projectversion").orElse("")));
+    }
+    return jvm;
   }
 
   public boolean isWarm() {
@@ -77,6 +91,18 @@ public final class JobJvm {
   /** Keeps the JVM from serving a job that passes other values here. */
   public void dependOn(Map<String, String> values) {
     new TreeMap<>(values).forEach((key, value) -> dependencies.addAll(List.of(key, value)));
+  }
+
+  /**
+   * Keeps the JVM from serving a job after one of these files, or a file in one of these folders,
+   * has changed.
+   */
+  public void dependOnFiles(Stream<Path> paths) {
+    paths
+        .map(Path::toFile)
+        .flatMap(file -> Stream.of(requireNonNullElse(file.listFiles(), new File[] {file})))
+        .sorted()
+        .forEach(file -> dependencies.add(file + " " + file.lastModified()));
   }
 
   /** Returns the options that a warm JVM needs in order to follow its jobs' working directories. */

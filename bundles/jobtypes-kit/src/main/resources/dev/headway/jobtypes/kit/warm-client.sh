@@ -12,7 +12,7 @@
 #   replies     a pipe from the JVM, which closes when its session has ended. It carries "begun",
 #               and then "again" (succeeded, reusable), "last" (succeeded), "failed" or "ended CODE"
 #   output      a pipe for what the job prints
-#   variables   the job's own values of the variables that differ between attempts
+#   variables   the job's environment, until the JVM has read it
 
 folder=$1
 token=idle.$2.$HEADWAY_WARM_KEY
@@ -39,8 +39,7 @@ connect() {
 
 send_request() {
   exec 4>&-
-  grep -azE '^(JOB_(NAME|(OUTPUT_)?PROP_FILE)|HEADWAY_((LOGICAL|INTERVAL)_[A-Z]+|ITEM)|KRB5CCNAME|PWD)=' \
-    "/proc/$$/environ" >"$jvm/variables"
+  cat "/proc/$$/environ" >"$jvm/variables" || { discard; exit 1; }
   printf '%s %s\n' "$marker" "$job" >&3
   read -r reply <&5
 }

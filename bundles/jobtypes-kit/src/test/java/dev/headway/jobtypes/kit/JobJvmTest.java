@@ -26,9 +26,11 @@ class JobJvmTest {
                 JobJvmTest.class.getClassLoader(),
                 new Class<?>[] {TaskContext.class},
                 (proxy, method, arguments) ->
-                    method.getName().equals("warmDirectory")
-                        ? Optional.of(folder.resolve("warm"))
-                        : scratch));
+                    switch (method.getName()) {
+                      case "warmDirectory" -> Optional.of(folder.resolve("warm"));
+                      case "properties" -> Map.of();
+                      default -> scratch;
+                    }));
   }
 
   private String key(String jar, String option, String variable, String dependency)

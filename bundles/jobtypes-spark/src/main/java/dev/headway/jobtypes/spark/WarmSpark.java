@@ -6,14 +6,9 @@ import dev.headway.jobtypes.kit.HadoopCredentials;
 import dev.headway.jobtypes.kit.HiveFolder;
 import dev.headway.jobtypes.kit.JobJvm;
 import dev.headway.jobtypes.kit.SiteInstallations;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -56,17 +51,9 @@ final class WarmSpark {
             && HadoopCredentials.of(task).isAnonymous();
     JobJvm jvm = mayBeWarm ? JobJvm.warmIfAllowed(task) : JobJvm.cold(task);
     jvm.dependOn(settings.startingWith("spark."));
-    jvm.dependOn(versionsOf(spark.configuration()));
-    jvm.dependOn(versionsOf(SiteInstallations.hadoopConfiguration(task)));
+    jvm.dependOnFiles(
+        Stream.concat(
+            spark.configuration().stream(), SiteInstallations.hadoopConfiguration(task).stream()));
     return jvm;
-  }
-
-  /**
-   * Returns the modification time of each of the site's files, which Spark reads only at its start.
-   */
-  private static Map<String, String> versionsOf(Optional<Path> folder) {
-    return folder.map(path -> path.toFile().listFiles()).stream()
-        .flatMap(Stream::of)
-        .collect(Collectors.toMap(File::getPath, file -> String.valueOf(file.lastModified())));
   }
 }

@@ -45,9 +45,12 @@ record JdbcTarget(Map<String, String> request, List<String> classPath, boolean m
           "hive2",
           "hive-jdbc");
 
-  /** Hive's driver keeps its Hadoop login, and a pool or a pinned DuckDB keeps its sessions. */
+  /**
+   * Hive's driver keeps its Hadoop login, and a pool or a pinned DuckDB, as for DuckLake, keeps its
+   * sessions.
+   */
   private static final Pattern KEEPS_STATE =
-      Pattern.compile("(?i)^jdbc:hive2:|[?&;](?:pool|jdbc_pin_db)\\b");
+      Pattern.compile("(?i)^jdbc:(?:hive2|duckdb:(?:ducklake|md)):|[?&;](?:pool|jdbc_pin_db)\\b");
 
   static JdbcTarget of(TaskContext task) throws InvalidJobException, IOException {
     Optional<ConnectionSettings> connection = task.connection();

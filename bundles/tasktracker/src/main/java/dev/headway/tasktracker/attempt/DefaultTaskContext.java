@@ -244,8 +244,14 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Optional<Path> classArchive(Engine engine) throws InvalidJobException, IOException {
-    // The worker runs the Java that makes an archive, so it must be the site's choice.
-    return mayOptimise && (setting(JAVA_SETTING).isPresent() || property("env.JAVA_HOME").isEmpty())
+    // The worker runs the Java that makes an archive, so it must be one that no job can choose or
+    // change.
+    boolean isProtected =
+        setting(JAVA_SETTING).isPresent()
+            ? EngineSettings.JAVA_HOME.from(worker.settings()).equals(Optional.of(javaHome()))
+            : property("env.JAVA_HOME").isEmpty()
+                && Path.of(variable("JAVA_HOME").orElse("/")).isAbsolute();
+    return mayOptimise && isProtected
         ? worker.archives().find(findEngine(engine.name()), javaHome())
         : Optional.empty();
   }

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -65,6 +66,7 @@ public final class SpareCopies {
     if (spare == null
         || spare.bytes().join() < 0
         || !spare.folder().toFile().renameTo(target.toFile())) {
+      Optional.ofNullable(spare).ifPresent(this::discard);
       unpacker.unpack(archiveHash, target);
     }
   }

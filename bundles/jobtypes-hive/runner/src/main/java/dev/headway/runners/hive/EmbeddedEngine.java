@@ -1,6 +1,7 @@
 package dev.headway.runners.hive;
 
 import dev.headway.runners.JobFailure;
+import dev.headway.runners.metastore.ScriptTables;
 import dev.headway.runners.metastore.Warehouse;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -11,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,6 +23,7 @@ import org.apache.hadoop.hive.ql.session.SessionState;
 /** Hive inside this JVM. Each job gets a session of its own, with settings that are read anew. */
 final class EmbeddedEngine {
   private static final int SIGTERM_EXIT_CODE = 143;
+  private static final Pattern ADD_JAR = Pattern.compile("(?i)^\\s*add\\s+jar");
 
   private volatile Optional<UriSafePath> scratch = Optional.empty();
   private Optional<Path> configuration = Optional.empty();
@@ -66,8 +69,11 @@ final class EmbeddedEngine {
         }
         hasRun = true;
         out.println("Embedded Hive is ready, with its tables in " + data + ".");
+        warehouse.tables().reserve(ScriptTables.of(script.substituted()));
         new HiveSession(connection, out, request.debug()).run(script);
-        hasOwnCode = !session.list_resource(SessionState.ResourceType.JAR, null).isEmpty();
+        hasOwnCode =
+            script.substituted().stream().anyMatch(ADD_JAR.asPredicate())
+                || !session.list_resource(SessionState.ResourceType.JAR, null).isEmpty();
       }
     } finally {
       scratch = Optional.empty();

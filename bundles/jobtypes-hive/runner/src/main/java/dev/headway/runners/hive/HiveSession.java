@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs statements in order on one connection, and prints their logs and their rows. */
 final class HiveSession {
-  /** The error with which embedded Hive refuses a statement that can simply be run again. */
-  static final String PLAN_IS_STALE =
-      "Another job has had the statement's tables, so it is planned again.";
-
   private static final String PROBE = "hivevar:headway.probe";
 
   private final Connection connection;
@@ -51,7 +47,7 @@ final class HiveSession {
           return;
         }
         out.println(hiveStatement.heading());
-        executeUntilCurrent(statement, hiveStatement.text());
+        execute(statement, hiveStatement.text());
       } catch (SQLException e) {
         if (hasEnded()) {
           return;
@@ -80,20 +76,6 @@ final class HiveSession {
       }
     } catch (SQLException e) {
       throw use.failure(e);
-    }
-  }
-
-  private void executeUntilCurrent(Statement statement, String text)
-      throws SQLException, InterruptedException {
-    while (true) {
-      try {
-        execute(statement, text);
-        return;
-      } catch (SQLException e) {
-        if (!String.valueOf(e.getMessage()).endsWith("SemanticException " + PLAN_IS_STALE)) {
-          throw e;
-        }
-      }
     }
   }
 

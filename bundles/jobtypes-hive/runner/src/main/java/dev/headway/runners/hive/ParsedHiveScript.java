@@ -32,6 +32,7 @@ final class ParsedHiveScript {
   private final HiveVariables variables;
   private final boolean isForCommandLine;
   private final List<HiveStatement> statements = new ArrayList<>();
+  private final List<String> substituted = new ArrayList<>();
   private final Map<String, HiveStatement> unset = new LinkedHashMap<>();
   private final Set<Path> openFiles = new HashSet<>();
   private boolean hasQuit;
@@ -68,6 +69,11 @@ final class ParsedHiveScript {
     return reader;
   }
 
+  /** Returns the statements without their comments, and with the known variables substituted. */
+  List<String> substituted() {
+    return substituted;
+  }
+
   List<HiveStatement> statements() {
     return statements;
   }
@@ -94,6 +100,7 @@ final class ParsedHiveScript {
         recordUnsetVariables(hiveStatement, statement.code());
         variables.recordAssignment(hiveStatement.text());
         statements.add(hiveStatement);
+        substituted.add(variables.substitute(statement.code()));
       } else if (isForCommandLine) {
         hasSeenEveryStatement &= !MAY_SET_VARIABLES.matcher(hiveStatement.text()).matches();
       } else {

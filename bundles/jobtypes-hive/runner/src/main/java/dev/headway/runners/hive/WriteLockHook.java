@@ -7,7 +7,6 @@ import java.util.List;
 import org.apache.hadoop.hive.ql.exec.Task;
 import org.apache.hadoop.hive.ql.hooks.WriteEntity;
 import org.apache.hadoop.hive.ql.metadata.Table;
-import org.apache.hadoop.hive.ql.parse.ASTNode;
 import org.apache.hadoop.hive.ql.parse.AbstractSemanticAnalyzerHook;
 import org.apache.hadoop.hive.ql.parse.HiveSemanticAnalyzerHookContext;
 import org.apache.hadoop.hive.ql.parse.SemanticException;
@@ -15,13 +14,6 @@ import org.apache.hadoop.hive.ql.parse.SemanticException;
 /** Locks the tables that a statement of embedded Hive is about to write. */
 public final class WriteLockHook extends AbstractSemanticAnalyzerHook {
   private final TableLocks locks = Warehouse.required().tables();
-  private int interruptions;
-
-  @Override
-  public ASTNode preAnalyze(HiveSemanticAnalyzerHookContext context, ASTNode statement) {
-    interruptions = locks.interruptions();
-    return statement;
-  }
 
   @Override
   public void postAnalyze(HiveSemanticAnalyzerHookContext context, List<Task<?>> tasks)
@@ -34,10 +26,7 @@ public final class WriteLockHook extends AbstractSemanticAnalyzerHook {
         }
       }
     } catch (IOException e) {
-      throw new SemanticException(e);
-    }
-    if (locks.interruptions() != interruptions) {
-      throw new SemanticException(HiveSession.PLAN_IS_STALE);
+      throw new SemanticException(e.getMessage(), e);
     }
   }
 }

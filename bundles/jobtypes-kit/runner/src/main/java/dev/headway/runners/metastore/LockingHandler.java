@@ -33,8 +33,15 @@ public final class LockingHandler extends RetryingHMSHandler {
 
   @Override
   public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
-    TableLocks locks = Warehouse.required().tables();
-    String name = method.getName();
+    try {
+      lock(Warehouse.required().tables(), method.getName(), arguments);
+    } catch (IOException e) {
+      throw new MetaException(e.getMessage());
+    }
+    return super.invoke(proxy, method, arguments);
+  }
+
+  private static void lock(TableLocks locks, String name, Object[] arguments) throws IOException {
     if (name.equals("get_table_req")) {
       GetTableRequest request = (GetTableRequest) arguments[0];
       locks.read(database(request.getDbName()), request.getTblName());
@@ -52,7 +59,6 @@ public final class LockingHandler extends RetryingHMSHandler {
         lockForChange(locks, argument);
       }
     }
-    return super.invoke(proxy, method, arguments);
   }
 
   private static void lockForChange(TableLocks locks, Object argument) throws IOException {

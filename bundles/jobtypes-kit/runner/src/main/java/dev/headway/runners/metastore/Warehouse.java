@@ -143,7 +143,7 @@ public final class Warehouse {
 
   /** Releases the job's tables. Returns false if the job has left a connection open. */
   public boolean endJob() throws IOException {
-    tables.releaseAll();
+    tables.release();
     return !lease.isInUse();
   }
 

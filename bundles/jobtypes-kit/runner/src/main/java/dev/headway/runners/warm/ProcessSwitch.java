@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -18,6 +19,11 @@ import java.util.stream.Collectors;
  * its start, in the packages that {@code JobJvm} opens for this purpose.
  */
 final class ProcessSwitch {
+  /** Jobs share a JVM only if all their other variables are the same. */
+  private static final Pattern OF_ONE_JOB =
+      Pattern.compile(
+          "^(?:JOB_(?:NAME|(?:OUTPUT_)?PROP_FILE)|HEADWAY_(?:(?:LOGICAL|INTERVAL)_[A-Z]+|ITEM)|KRB5CCNAME|PWD)=");
+
   private ProcessSwitch() {}
 
   static void enter(Libc libc, String directory) throws IOException, ReflectiveOperationException {
@@ -39,10 +45,14 @@ final class ProcessSwitch {
     }
   }
 
-  /** Reads variables that are written as {@code NAME=VALUE}, with a NUL after each. */
-  static Map<String, String> readVariables(Path file) throws IOException {
-    return Arrays.stream(new String(Files.readAllBytes(file), UTF_8).split("\0", -1))
-        .filter(variable -> !variable.isEmpty())
+  /**
+   * Reads the variables that differ between jobs from a copy of an environment, and deletes that.
+   */
+  static Map<String, String> takeVariables(Path file) throws IOException {
+    String environment = new String(Files.readAllBytes(file), UTF_8);
+    Files.delete(file);
+    return Arrays.stream(environment.split("\0", -1))
+        .filter(OF_ONE_JOB.asPredicate())
         .map(variable -> variable.split("=", 2))
         .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
   }

@@ -82,7 +82,7 @@ public final class WarmJvm {
       }
       String[] request = line.split(" ", 2);
       RequestValues job = RequestValues.read(Paths.get(request[1]));
-      Map<String, String> next = ProcessSwitch.readVariables(folder.resolve("variables"));
+      Map<String, String> next = ProcessSwitch.takeVariables(folder.resolve("variables"));
       if (count > 1 && !enter(request[0], job, next)) {
         exit(1);
       }

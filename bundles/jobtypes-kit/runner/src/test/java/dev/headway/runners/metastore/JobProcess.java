@@ -49,9 +49,13 @@ final class JobProcess implements AutoCloseable {
 
   /** Sends a command, and returns the next line of output. */
   String send(String command) throws IOException {
+    write(command);
+    return next();
+  }
+
+  void write(String command) throws IOException {
     process.getOutputStream().write((command + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
-    return next();
   }
 
   String next() throws IOException {

@@ -3,10 +3,8 @@ package dev.headway.runners.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,9 +29,16 @@ class TableLocksTest {
               case "read" -> locks.read("shop", words[1]);
               case "write" -> locks.write("shop", words[1]);
               case "drop" -> locks.drop(words[1]);
-              default -> locks.releaseAll();
+              case "reserve" ->
+                  locks.reserve(
+                      ScriptTables.of(
+                          Stream.of(words)
+                              .skip(1)
+                              .map(table -> "DROP TABLE shop." + table)
+                              .toList()));
+              default -> locks.release();
             }
-            return locks.interruptions() == 0 ? "" : " again";
+            return "";
           });
     }
   }
@@ -42,6 +47,8 @@ class TableLocksTest {
   void start() throws IOException {
     first = new JobProcess(Job.class, folder);
     second = new JobProcess(Job.class, folder);
+    first.send("reserve");
+    second.send("reserve");
   }
 
   @AfterEach
@@ -82,33 +89,42 @@ class TableLocksTest {
     assertThat(second.nextResult()).isEqualTo("write orders");
   }
 
+  @Test
+  void aScriptThatWaitsForItsTablesHoldsNoneOfThem() throws IOException {
+    first.send("read returns");
+    assertThat(second.send("reserve orders returns")).endsWith("uses the table shop.returns.");
+    for (String command : List.of("write orders", "write returns")) {
+      first.write(command);
+      assertThat(first.nextResult()).isEqualTo(command);
+    }
+    first.write("end");
+    assertThat(second.nextResult()).isEqualTo("reserve orders returns");
+  }
+
+  @Test
+  void applicationsTakeTurnsWithEachOtherAndNotWithScripts() throws IOException {
+    try (JobProcess application = new JobProcess(Job.class, folder);
+        JobProcess next = new JobProcess(Job.class, folder)) {
+      application.send("read orders");
+      assertThat(first.send("reserve daily")).isEqualTo("reserve daily");
+      assertThat(next.send("read orders")).startsWith("Waiting for another Spark application");
+      assertThat(application.send("write orders")).isEqualTo("write orders");
+      application.kill();
+      assertThat(next.nextResult()).isEqualTo("read orders");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"orders, orders", "orders, returns"})
-  void ofTwoJobsThatWaitForEachOtherOneGivesWayAndKnowsIt(String one, String other)
-      throws Exception {
+  void ofTwoJobsThatWaitForEachOtherOneFails(String one, String other) throws IOException {
     first.send("read " + one);
     second.send("read " + other);
     assertThat(first.send("write " + other)).startsWith("Waiting");
     assertThat(second.send("write " + one)).startsWith("Waiting");
-    List<CompletableFuture<String>> results =
-        Stream.of(first, second)
-            .map(
-                job ->
-                    CompletableFuture.supplyAsync(
-                        () -> {
-                          try {
-                            String result = job.nextResult();
-                            job.send("end");
-                            return result;
-                          } catch (IOException e) {
-                            throw new UncheckedIOException(e);
-                          }
-                        },
-                        work -> new Thread(work).start()))
-            .toList();
-    assertThat(results.stream().map(CompletableFuture::join))
-        .allMatch(result -> result.startsWith("write "))
-        .filteredOn(result -> result.endsWith(" again"))
-        .hasSize(1);
+    assertThat(List.of(first.nextResult(), second.nextResult()))
+        .filteredOn(result -> !result.startsWith("write "))
+        .singleElement()
+        .asString()
+        .contains("would wait for each other over shop.");
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.runners.spark;
 
 import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
+import dev.headway.runners.metastore.ScriptTables;
 import dev.headway.runners.metastore.Warehouse;
 import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
@@ -74,12 +75,15 @@ public final class SparkSqlRunner implements WarmEngine {
     for (SqlScript.Statement statement : statements) {
       checkParameters(values, name, statement);
     }
-    PersistentTableDetector tables =
-        new PersistentTableDetector(
-            statements.stream()
-                .map(statement -> values.substitute(statement.code()))
-                .collect(Collectors.toList()));
+    List<String> substituted =
+        statements.stream()
+            .map(statement -> values.substitute(statement.code()))
+            .collect(Collectors.toList());
+    PersistentTableDetector tables = new PersistentTableDetector(substituted);
     try (ReflectiveSparkSession session = openSession(values)) {
+      if (Warehouse.current().isPresent()) {
+        Warehouse.required().tables().reserve(ScriptTables.of(substituted));
+      }
       for (Map.Entry<String, String> variable : values.variables().entrySet()) {
         session.set(variable.getKey(), variable.getValue());
       }
