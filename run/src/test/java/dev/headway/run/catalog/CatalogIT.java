@@ -15,11 +15,13 @@ import dev.headway.testing.server.Processes;
 import dev.headway.testing.server.ProjectFiles;
 import dev.headway.testing.server.Run;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -130,8 +132,14 @@ class CatalogIT {
   @Order(1)
   void aScriptWaitsForTheMetastoreAndUsesTheTablesOfTheFirstRelease() throws Exception {
     Run run;
-    try (FileChannel lock = FileChannel.open(warehouse.resolveSibling("lock"), WRITE)) {
+    // This is Derby's own lock, which a process that is being killed still has when its lease is
+    // gone.
+    try (FileChannel lock =
+        FileChannel.open(
+            warehouse.resolveSibling("metastore/dbex.lck"), StandardOpenOption.CREATE, WRITE)) {
       lock.lock();
+      // Derby takes an empty file for a sign that locks do not work.
+      lock.write(ByteBuffer.allocate(4));
       ProjectFiles project =
           SparkJobs.sql(
               script("first.sql"),

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * locks however a process ends.
  */
 final class DatabaseLease {
+  static final String WAITING =
+      "Waiting for the metastore, which another Hive or Spark job has open.";
+
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   /**
@@ -42,7 +45,7 @@ final class DatabaseLease {
     /** Returns false while another process must not see the database. */
     boolean isComplete();
 
-    void close();
+    void close() throws SQLException;
   }
 
   private final Database database;
@@ -93,8 +96,11 @@ final class DatabaseLease {
     try {
       database.open();
     } catch (IOException | SQLException | RuntimeException e) {
-      database.close();
-      lock.release();
+      try {
+        database.close();
+      } finally {
+        lock.release();
+      }
       throw e;
     }
     lease = lock;
@@ -111,7 +117,7 @@ final class DatabaseLease {
     FileLock lock;
     while ((lock = file.tryLock()) == null) {
       if (!hasSaidSo && System.nanoTime() - start > SILENT_WAIT_NANOS) {
-        System.err.println("Waiting for the metastore, which another Hive or Spark job has open.");
+        System.err.println(WAITING);
         hasSaidSo = true;
       }
       LockSupport.parkNanos(POLL_NANOS);

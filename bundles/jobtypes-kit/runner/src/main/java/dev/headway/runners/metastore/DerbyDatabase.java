@@ -9,6 +9,8 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -16,6 +18,9 @@ import java.util.stream.Stream;
 final class DerbyDatabase implements DatabaseLease.Database {
   private static final String METASTORE = "metastore";
   private static final String URL = "jdbc:derby:" + METASTORE;
+
+  private static final int SILENT_BOOT_TRIES = 20;
+  private static final int MAX_BOOT_TRIES = 600;
 
   private final Path metastore;
   private final ClassLoader hive;
@@ -58,12 +63,35 @@ final class DerbyDatabase implements DatabaseLease.Database {
       System.err.println("Creating the metastore.");
       Files.write(unfinishedMarker, new byte[0]);
       isBeingCreated = true;
-    } else if (!hasBeenOpened) {
-      try (Connection connection = connect()) {
-        WarehouseRelocation.apply(connection, metastore.resolveSibling("warehouse"), System.err);
+    } else {
+      try (Connection connection = boot()) {
+        if (!hasBeenOpened) {
+          WarehouseRelocation.apply(connection, metastore.resolveSibling("warehouse"), System.err);
+        }
       }
     }
     hasBeenOpened = true;
+  }
+
+  /**
+   * A process that is killed loses its lease a moment before it loses Derby's own lock, so that
+   * lock is waited for too.
+   */
+  private Connection boot() throws SQLException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return connect();
+      } catch (SQLException e) {
+        SQLException cause = e.getNextException();
+        if (cause == null || !"XSDB6".equals(cause.getSQLState()) || tries == MAX_BOOT_TRIES) {
+          throw e;
+        }
+        if (tries == SILENT_BOOT_TRIES) {
+          System.err.println(DatabaseLease.WAITING);
+        }
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      }
+    }
   }
 
   void markCreated() throws IOException {
@@ -96,11 +124,14 @@ final class DerbyDatabase implements DatabaseLease.Database {
   }
 
   @Override
-  public void close() {
+  public void close() throws SQLException {
     try {
       connect(URL + ";shutdown=true").close();
-    } catch (SQLException expected) {
-      // Derby throws an exception even when the shutdown succeeds.
+    } catch (SQLException e) {
+      // Derby throws an exception even when it has shut the database down, or had not opened it.
+      if (!"08006".equals(e.getSQLState()) && !"XJ004".equals(e.getSQLState())) {
+        throw e;
+      }
     }
   }
 }
