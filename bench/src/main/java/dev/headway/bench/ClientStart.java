@@ -1,18 +1,25 @@
 package dev.headway.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
 
-/** Times {@code headway runs} and the help, beside a Java program that does nothing. */
+/**
+ * Times {@code headway runs}, the help and {@code headway run} of one job, beside a Java program
+ * that does nothing.
+ */
 public final class ClientStart {
   private static final int ROUNDS = 15;
+
+  private static final String EMPTY = "An empty Java program";
 
   private ClientStart() {}
 
@@ -27,39 +34,37 @@ public final class ClientStart {
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Path checkout = Path.of(arguments[0]);
     Path folder = Files.createTempDirectory("headway-bench-");
-    // Not ./headway, which first looks for changed sources.
-    String headway = checkout.resolve("run/target/unchecked/headway/bin/headway").toString();
+    String headway = Commands.launcher(checkout);
     String home = "--home=" + folder.resolve("client");
     String java = System.getProperty("java.home") + "/bin/java";
     String classes = checkout.resolve("bench/target/unchecked/classes").toString();
-    List<Double> empty = new ArrayList<>();
-    List<Double> runs = new ArrayList<>();
-    List<Double> help = new ArrayList<>();
+    Path project = Files.createDirectory(folder.resolve("project"));
+    Files.writeString(project.resolve("job.job"), "type=command\ncommand=true\n");
+    Map<String, String[]> commands = new LinkedHashMap<>();
+    commands.put(EMPTY, new String[] {java, "-cp", classes, Empty.class.getName()});
+    commands.put("headway runs", new String[] {headway, "runs", home});
+    commands.put("headway --help", new String[] {headway, "--help"});
+    commands.put("headway run of one job", new String[] {headway, "run", project.toString(), home});
+    Map<String, List<Double>> millis = new LinkedHashMap<>();
     try (Server server = new Server(checkout, folder)) {
-      millisOf(Server.PASSWORD, headway, "login", server.url(), home);
+      Commands.output(new ProcessBuilder(headway, "login", server.url(), home), Server.PASSWORD);
       for (int round = 0; round < ROUNDS; round++) {
-        empty.add(millisOf("", java, "-cp", classes, Empty.class.getName()));
-        runs.add(millisOf("", headway, "runs", home));
-        help.add(millisOf("", headway, "--help"));
+        for (Map.Entry<String, String[]> command : commands.entrySet()) {
+          millis
+              .computeIfAbsent(command.getKey(), any -> new ArrayList<>())
+              .add(1000 * Commands.seconds(command.getValue()));
+        }
       }
     }
-    System.out.println("An empty Java program: " + Samples.of(empty).summary() + " ms");
-    System.out.println("headway runs: " + Samples.of(runs).summary() + " ms");
-    System.out.println("headway --help: " + Samples.of(help).summary() + " ms");
+    double empty = Samples.of(requireNonNull(millis.get(EMPTY))).percentile(0.5);
+    millis.forEach(
+        (name, times) ->
+            System.out.printf(
+                Locale.ROOT,
+                "%s: %s ms, or %.1f times the empty program%n",
+                name,
+                Samples.of(times).summary(),
+                Samples.of(times).percentile(0.5) / empty));
     PathUtils.deleteDirectory(folder);
-  }
-
-  private static double millisOf(String input, String... command)
-      throws IOException, InterruptedException {
-    long start = System.nanoTime();
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    try (OutputStream in = process.getOutputStream()) {
-      in.write(input.getBytes(UTF_8));
-    }
-    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(command[0] + " failed: " + output);
-    }
-    return (System.nanoTime() - start) / 1e6;
   }
 }

@@ -1,7 +1,5 @@
 package dev.headway.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.DirectoryStream;
@@ -97,12 +95,7 @@ public final class MapReduce {
   }
 
   private static String output(ProcessBuilder command) throws IOException, InterruptedException {
-    Process process = command.redirectErrorStream(true).start();
-    String text = new String(process.getInputStream().readAllBytes(), UTF_8);
-    if (process.waitFor() != 0) {
-      throw new IOException(command.command() + " failed:\n" + text);
-    }
-    return text;
+    return Commands.output(command, "");
   }
 
   @SuppressWarnings("try") // The YARN resource is unused in the body: it only has to be running.
@@ -135,6 +128,7 @@ public final class MapReduce {
                       .toString()));
       // Absolute, since YARN looks for terasort's partition file from another directory.
       String out = folder.resolve("out").toString();
+      bench.measureColdPi();
       bench.measure("pi 4 10", WARM_ROUNDS, "pi", "4", "10");
       for (int scale : List.of(1, 10)) {
         int rounds = scale == 1 ? WARM_ROUNDS : 0;
@@ -147,7 +141,7 @@ public final class MapReduce {
         bench.time("local", "teragen", "-Dmapreduce.job.maps=3", scale + "000000", "rows" + scale);
         bench.measure(
             "terasort of " + scale + "M rows",
-            rounds,
+            WARM_ROUNDS,
             "terasort",
             "-Dmapreduce.job.reduces=2",
             "rows" + scale,
@@ -155,6 +149,16 @@ public final class MapReduce {
       }
     }
     PathUtils.deleteDirectory(folder);
+  }
+
+  /** Each round has a new project, whose tasks find no warm JVM. */
+  private void measureColdPi() throws IOException, InterruptedException {
+    List<Double> seconds = new ArrayList<>();
+    while (seconds.size() < WARM_ROUNDS) {
+      seconds.add(
+          time("headway", "pi", "-Dmapreduce.headway.project=cold" + seconds.size(), "4", "10"));
+    }
+    System.out.println("pi 4 10 on cold workers: " + Samples.of(seconds).summary() + " s");
   }
 
   /** Four files of words whose frequencies fall off as in Zipf's law. */

@@ -109,7 +109,14 @@ public final class Scheduling {
           over(rounds, round -> round.floor(workload)).summary());
     }
     System.out.printf(
-        "latency %s ms%n", over(rounds, round -> round.figure("latency", "p50_ms")).summary());
+        "latency %s ms, which is %s times a step of the chain's floor%n",
+        over(rounds, round -> round.figure("latency", "p50_ms")).summary(),
+        over(
+                rounds,
+                round ->
+                    round.figure("latency", "p50_ms")
+                        / (1000 * round.floor("chain") / round.figure("chain", "jobs")))
+            .summary());
     if (isLarge) {
       List<Round> large = rounds(Stream.concat(TIMED.stream(), TENFOLD.stream()).toList());
       for (String workload : TIMED) {

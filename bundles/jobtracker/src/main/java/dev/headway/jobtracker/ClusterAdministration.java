@@ -32,6 +32,7 @@ public final class ClusterAdministration implements ClusterProtocol {
   private final JobTracker tracker;
   private final ArchiveStore archives;
   private final RunStore runs;
+  private final SnapshotCache snapshots;
 
   @Activate
   public ClusterAdministration(
@@ -39,6 +40,7 @@ public final class ClusterAdministration implements ClusterProtocol {
     this.runs = runs;
     this.tracker = tracker;
     this.archives = archives;
+    this.snapshots = new SnapshotCache(tracker.loop());
   }
 
   @Override
@@ -70,6 +72,11 @@ public final class ClusterAdministration implements ClusterProtocol {
   @Override
   public void removeWorker(String id) {
     tracker.loop().run(state -> state.removeWorker(id));
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return snapshots.get();
   }
 
   @Override

@@ -10,6 +10,7 @@ import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.LogPosition;
+import dev.headway.jobtracker.commit.BatchCommitter;
 import dev.headway.jobtracker.commit.BatchResult;
 import dev.headway.jobtracker.fault.FaultRegistry;
 import dev.headway.jobtracker.fault.RunFault;
@@ -20,10 +21,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -36,8 +40,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The only thread that accesses the {@link TrackerState}. It takes all requests that have arrived,
- * applies them, commits the result in one transaction, and only then answers callers and notifies
- * listeners.
+ * applies them, and gives the result to the {@link BatchCommitter}. Only once that has stored it
+ * are callers answered and listeners notified, on the committer's thread.
  */
 final class EventLoop implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(EventLoop.class);
@@ -54,7 +58,13 @@ final class EventLoop implements AutoCloseable {
    * The heartbeats whose replies are being held. They must be failed when the state is discarded,
    * because nothing would answer them afterwards.
    */
-  private final List<CompletableFuture<HeartbeatReply>> heldPolls = new ArrayList<>();
+  private final Map<Object, CompletableFuture<HeartbeatReply>> heldPolls =
+      new ConcurrentHashMap<>();
+
+  /** The faults of runs that have come to light while a reply was being built. */
+  private final Queue<RunFault> lateFaults = new ConcurrentLinkedQueue<>();
+
+  private final BatchCommitter committer;
 
   private final TrackerServices services;
   private final Supplier<TrackerMetrics> metrics;
@@ -65,7 +75,9 @@ final class EventLoop implements AutoCloseable {
   private volatile boolean open = true;
 
   /** Null after a failed commit: memory is then ahead of the store, and is rebuilt from it. */
-  private volatile @Nullable TrackerState state;
+  private @Nullable TrackerState state;
+
+  private volatile boolean isStoreUp = true;
 
   private record Request<T>(Function<TrackerState, T> action, CompletableFuture<T> result) {
     /** Applies the action, and returns a callback that delivers the result to the caller. */
@@ -84,19 +96,25 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  EventLoop(TrackerServices services, Supplier<TrackerMetrics> metrics) {
-    this.services = services;
+  EventLoop(TrackerServices given, Supplier<TrackerMetrics> metrics) {
+    this.committer = new BatchCommitter(given.store(), time -> metrics.get().commit(time));
+    this.services = given.withStore(committer.storeFor(thread));
     this.metrics = metrics;
     this.clock = services.settings().clock();
-    this.timelineRecorder = new TimelineRecorder(clock, services.store());
-    Timeline time = Timeline.of(clock);
-    timelineRecorder.update(time);
-    this.state = rebuild(time);
+    try {
+      this.timelineRecorder = new TimelineRecorder(clock, services.store());
+      Timeline time = Timeline.of(clock);
+      timelineRecorder.update(time);
+      this.state = rebuild(time);
+    } catch (RuntimeException | Error e) {
+      committer.close();
+      throw e;
+    }
     thread.start();
   }
 
   /** Queues an action. The future completes once the action's changes are stored. */
-  private <T> CompletableFuture<T> send(Function<TrackerState, T> action) {
+  <T> CompletableFuture<T> send(Function<TrackerState, T> action) {
     Request<T> request = new Request<>(action, new CompletableFuture<>());
     requests.add(request);
     if (!open) {
@@ -132,7 +150,9 @@ final class EventLoop implements AutoCloseable {
       Heartbeat heartbeat, Map<AttemptId, LogPosition> storedLogs, long arrival) {
     CompletableFuture<HeartbeatReply> poll = new CompletableFuture<>();
     return send(current -> {
-          heldPolls.add(poll);
+          Object key = new Object();
+          heldPolls.put(key, poll);
+          var unused = poll.whenComplete((reply, failure) -> heldPolls.remove(key));
           current.heartbeat(heartbeat, storedLogs, poll);
           return heartbeat;
         })
@@ -149,7 +169,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   boolean isStoreUp() {
-    return state != null;
+    return isStoreUp;
   }
 
   private void loop() {
@@ -161,6 +181,7 @@ final class EventLoop implements AutoCloseable {
                 "The JobTracker had an internal error. Running jobs continue, and it keeps trying.",
                 fault));
     open = false;
+    committer.close();
     refusePolls(stopping());
     refuseWaiting();
   }
@@ -171,21 +192,17 @@ final class EventLoop implements AutoCloseable {
    */
   private boolean processNextBatch() {
     List<Request<?>> batch = nextBatch();
+    if (committer.hasFailed()) {
+      discardState();
+    }
     try {
       process(batch);
     } catch (RefusedException refusal) {
-      if (state != null) {
-        LOG.error(
-            "A change could not be stored. Running jobs go on, and the JobTracker keeps trying. {}",
-            refusal.getMessage());
-      }
-      failBatch(batch, refusal);
+      discardState();
+      refuse(batch, refusal);
     } catch (RuntimeException | Error e) {
-      failBatch(
-          batch,
-          RefusedException.unavailable(
-              "The JobTracker had an internal error, and changed nothing. Its log has the details.",
-              e));
+      discardState();
+      refuse(batch, BatchCommitter.internalError(e));
       if (open) {
         throw e;
       }
@@ -213,6 +230,7 @@ final class EventLoop implements AutoCloseable {
   }
 
   private TrackerState rebuild(Timeline time) {
+    committer.awaitStored();
     refusePolls(RefusedException.unavailable("The JobTracker is rebuilding its state.", null));
     while (true) {
       try {
@@ -232,8 +250,12 @@ final class EventLoop implements AutoCloseable {
   private void process(List<Request<?>> batch) {
     TrackerState current = state;
     Timeline time = Timeline.of(clock);
+    boolean hasFaults = false;
+    for (RunFault fault = lateFaults.poll(); fault != null; fault = lateFaults.poll()) {
+      hasFaults |= faults.add(fault);
+    }
     // After a clock step, the times in memory refer to the old clock, so the state is rebuilt.
-    if (current == null || current.isOutdated() || !timelineRecorder.isCurrent(time)) {
+    if (current == null || hasFaults || current.isOutdated() || !timelineRecorder.isCurrent(time)) {
       // Fail at once if leadership is lost. Trying the database could take seconds for each batch.
       services.store().confirmLeadership();
       timelineRecorder.update(time);
@@ -258,23 +280,33 @@ final class EventLoop implements AutoCloseable {
         current = rebuild(time);
       }
     }
-    if (!commit.changes().isEmpty()) {
-      long start = System.nanoTime();
-      services.store().commit(commit.changes());
-      metrics.get().commit(Duration.ofNanos(System.nanoTime() - start));
-    } else {
-      services.store().confirmLeadership();
-    }
+    BatchResult result = commit;
+    committer.submit(
+        new BatchCommitter.Batch(
+            result.changes(), () -> publish(result, answers), refusal -> refuse(batch, refusal)));
     state = current;
-    faults.endBatch(current.quarantined());
-    commit.replies().forEach(Runnable::run);
-    heldPolls.removeIf(CompletableFuture::isDone);
+    // A fault is forgotten unless the quarantine of its run has been stored.
+    if (faults.hasFoundAny()) {
+      committer.awaitStored();
+      faults.endBatch(current.quarantined());
+    }
+  }
+
+  private void publish(BatchResult result, List<Runnable> answers) {
+    isStoreUp = true;
+    for (Runnable reply : result.replies()) {
+      try {
+        reply.run();
+      } catch (RunFault fault) {
+        lateFaults.add(fault);
+        wake();
+      }
+    }
     answers.forEach(Runnable::run);
-    commit
+    result
         .queueWaits()
         .forEach(wait -> metrics.get().queueWait(wait.queue(), Duration.ofMillis(wait.millis())));
-    List<RunEvent> events = commit.events();
-    listeners.forEach(listener -> notifyListener(listener, events));
+    listeners.forEach(listener -> notifyListener(listener, result.events()));
   }
 
   private static void notifyListener(Consumer<RunEvent> listener, List<RunEvent> events) {
@@ -292,16 +324,30 @@ final class EventLoop implements AutoCloseable {
     }
   }
 
-  private void failBatch(List<Request<?>> batch, RefusedException refusal) {
+  private void discardState() {
     state = null;
+    committer.resume();
     faults.endBatch(Set.of());
+  }
+
+  private void refuse(List<Request<?>> batch, RefusedException refusal) {
+    if (isStoreUp) {
+      LOG.error(
+          "A change could not be stored. Running jobs go on, and the JobTracker keeps trying. {}",
+          refusal.getMessage());
+    }
+    isStoreUp = false;
     refusePolls(refusal);
     batch.forEach(request -> request.result().completeExceptionally(refusal));
   }
 
   private void refusePolls(RefusedException refusal) {
-    heldPolls.forEach(poll -> poll.completeExceptionally(refusal));
-    heldPolls.clear();
+    heldPolls.values().forEach(poll -> poll.completeExceptionally(refusal));
+  }
+
+  /** Wakes the thread with a request, because an interrupt would fail a call to the store. */
+  private void wake() {
+    requests.add(new Request<>(unused -> true, new CompletableFuture<>()));
   }
 
   private static RefusedException stopping() {
@@ -317,8 +363,7 @@ final class EventLoop implements AutoCloseable {
   @Override
   public void close() {
     open = false;
-    // Wake the thread with a request, because an interrupt would fail a commit in progress.
-    requests.add(new Request<>(unused -> true, new CompletableFuture<>()));
+    wake();
     try {
       thread.join();
     } catch (InterruptedException e) {

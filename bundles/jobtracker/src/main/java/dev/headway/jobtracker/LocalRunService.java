@@ -58,13 +58,14 @@ public final class LocalRunService implements LocalRuns {
     Node node = checked.graph().find(nestedId).orElseThrow();
     return tracker
         .jobProperties()
-        .launch(
+        .prepareLaunch(
             new AttemptId(new TaskId(run.key(), node.index(), 0), 0),
             run,
             run.job(node),
             Action.RunFiles.FRESH,
             Map.of(),
-            null);
+            null)
+        .get();
   }
 
   private CheckedRequest check(Request request) {

@@ -29,7 +29,6 @@ import org.osgi.service.component.annotations.Reference;
     service = {})
 public final class LeaderMetrics {
   private final MetricsRoute route;
-  private final JobSubmissionProtocol tracker;
   private final ClusterProtocol cluster;
   private final Restoration restoration;
   private final Counter endedRuns;
@@ -45,7 +44,6 @@ public final class LeaderMetrics {
       @Reference ClusterProtocol cluster,
       @Reference Restoration restoration) {
     this.route = route;
-    this.tracker = tracker;
     this.cluster = cluster;
     this.restoration = restoration;
     this.endedRuns =
@@ -88,9 +86,10 @@ public final class LeaderMetrics {
   }
 
   private MetricSnapshots read() {
-    List<WorkerView> workers = tracker.workers().stream().filter(WorkerView::isInService).toList();
-    ClusterProtocol.Load load = cluster.load();
-    ClusterRules rules = cluster.rules();
+    ClusterProtocol.Snapshot snapshot = cluster.snapshot();
+    List<WorkerView> workers = snapshot.workers().stream().filter(WorkerView::isInService).toList();
+    ClusterProtocol.Load load = snapshot.load();
+    ClusterRules rules = snapshot.rules();
     Map<String, ClusterProtocol.Usage> queues = usageOf(rules.queues().keySet(), load.queues());
     Map<String, ClusterProtocol.Usage> pools = usageOf(rules.pools().keySet(), load.pools());
     return MetricSnapshots.of(

@@ -135,7 +135,9 @@ public final class HealthRoutes implements RouteGroup {
 
   private static List<WorkerView> workersOf(LeaderServices leaderServices) {
     try {
-      return leaderServices.tracker.workers().stream().filter(WorkerView::isInService).toList();
+      return leaderServices.cluster.snapshot().workers().stream()
+          .filter(WorkerView::isInService)
+          .toList();
     } catch (RefusedException storeUnavailable) {
       return List.of();
     }

@@ -1,6 +1,7 @@
 package dev.headway.internal.cluster;
 
 import dev.headway.core.cluster.ClusterRules;
+import dev.headway.internal.run.WorkerView;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,15 @@ public interface ClusterProtocol {
   String bundleNameOf(Path jar);
 
   Load load();
+
+  /** The workers, the load and the rules at one moment. */
+  record Snapshot(List<WorkerView> workers, Load load, ClusterRules rules) {}
+
+  /**
+   * Returns a recent snapshot, for monitoring. However often it is called, it takes little of the
+   * JobTracker's time, and it answers within a second even if the JobTracker is stuck.
+   */
+  Snapshot snapshot();
 
   /** Takes a decommissioned worker off the list of workers. It stays decommissioned. */
   void removeWorker(String id);

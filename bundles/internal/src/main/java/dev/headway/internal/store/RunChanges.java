@@ -4,8 +4,11 @@ import dev.headway.internal.notice.Notice;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Everything that one transaction of the JobTracker writes. A record replaces the stored one with
@@ -30,6 +33,44 @@ public record RunChanges(
 
   /** Text to append to a run's own log, which is currently {@code offset} bytes long. */
   public record RunLogText(long runId, long offset, String text) {}
+
+  /** Returns the changes that have the same effect as the given ones in turn. */
+  public static RunChanges merge(List<RunChanges> all) {
+    if (all.size() == 1) {
+      return all.get(0);
+    }
+    Map<AttemptId, String> lastLogLines = new LinkedHashMap<>();
+    Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
+    for (RunChanges changes : all) {
+      changes.lastLogLines.forEach(
+          (attempt, text) -> lastLogLines.merge(attempt, text, String::concat));
+      changes.properties.forEach(properties::putIfAbsent);
+    }
+    return new RunChanges(
+        joined(all, RunChanges::submissions),
+        newest(joined(all, RunChanges::runs), RunRecord::id),
+        newest(joined(all, RunChanges::jobs), job -> List.of(job.runId(), job.job())),
+        newest(joined(all, RunChanges::attempts), AttemptRecord::id),
+        joined(all, RunChanges::runLogs),
+        lastLogLines,
+        joined(all, RunChanges::notices),
+        joined(all, RunChanges::ticks),
+        joined(all, RunChanges::plans),
+        properties,
+        joined(all, RunChanges::audit));
+  }
+
+  private static <T> List<T> joined(List<RunChanges> all, Function<RunChanges, List<T>> part) {
+    List<T> joined = new ArrayList<>();
+    all.forEach(changes -> joined.addAll(part.apply(changes)));
+    return joined;
+  }
+
+  private static <T> List<T> newest(List<T> records, Function<T, ?> key) {
+    Map<Object, T> newest = new LinkedHashMap<>();
+    records.forEach(record -> newest.put(key.apply(record), record));
+    return List.copyOf(newest.values());
+  }
 
   public boolean isEmpty() {
     return runs.isEmpty()

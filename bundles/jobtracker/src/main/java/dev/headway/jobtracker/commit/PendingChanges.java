@@ -2,6 +2,7 @@ package dev.headway.jobtracker.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.run.Status;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.notice.Notice;
@@ -33,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Collects the changes made by a batch of events, and the replies and events that may be sent only
@@ -191,8 +193,19 @@ public final class PendingChanges {
     queueWaits.add(new BatchResult.QueueWait(queue, millis));
   }
 
-  public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
-    replies.add(() -> poll.complete(reply));
+  /** If the reply cannot be built, the worker sends another heartbeat. */
+  public void reply(CompletableFuture<HeartbeatReply> poll, Supplier<HeartbeatReply> reply) {
+    replies.add(
+        () -> {
+          try {
+            poll.complete(reply.get());
+          } catch (RefusedException storeUnavailable) {
+            poll.completeExceptionally(storeUnavailable);
+          } catch (RunFault fault) {
+            poll.completeExceptionally(BatchCommitter.internalError(fault));
+            throw fault;
+          }
+        });
   }
 
   public BatchResult toResult(long now) {

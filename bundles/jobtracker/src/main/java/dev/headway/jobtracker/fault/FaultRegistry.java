@@ -73,6 +73,10 @@ public final class FaultRegistry {
     return Optional.ofNullable(causes.get(runId));
   }
 
+  public boolean hasFoundAny() {
+    return !foundInBatch.isEmpty();
+  }
+
   public boolean wasFoundInBatch(long runId) {
     return foundInBatch.contains(runId);
   }

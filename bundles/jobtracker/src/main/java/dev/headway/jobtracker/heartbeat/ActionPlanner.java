@@ -15,12 +15,12 @@ import dev.headway.jobtracker.properties.JobProperties;
 import dev.headway.jobtracker.run.LiveRuns;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import dev.headway.jobtracker.worker.WorkerState;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * Computes a worker's actions from the difference between the state that it reports and the
@@ -53,8 +53,8 @@ public final class ActionPlanner {
     this.plans = plans;
   }
 
-  List<Action> actionsFor(WorkerState worker, Heartbeat heartbeat, long now) {
-    List<Action> actions = new ArrayList<>();
+  PlannedActions actionsFor(WorkerState worker, Heartbeat heartbeat, long now) {
+    PlannedActions actions = new PlannedActions();
     Set<AttemptId> reported = new HashSet<>();
     for (AttemptReport report : heartbeat.attempts()) {
       reported.add(report.attempt());
@@ -80,19 +80,7 @@ public final class ActionPlanner {
     for (RunningAttempt attempt : worker.attempts().values()) {
       if (!reported.contains(attempt.id())
           && (attempt.shouldBeKilled() || mayLaunch(worker, attempt))) {
-        RunFault.guard(
-            attempt.run(),
-            () ->
-                actions.add(
-                    attempt.shouldBeKilled()
-                        ? kill(attempt)
-                        : properties.launch(
-                            attempt.id(),
-                            attempt.run(),
-                            attempt.job(),
-                            attempt.runFiles(),
-                            attempt.ownProperties(),
-                            attempt.assignment())));
+        RunFault.guard(attempt.run(), () -> killOrLaunch(attempt, actions));
       }
     }
     worker.killedRuns().forEach(run -> actions.add(new Action.KillRun(run)));
@@ -100,7 +88,7 @@ public final class ActionPlanner {
     for (RunKey run : heartbeat.heldRuns()) {
       if (runs.find(run).isEmpty()) {
         if (!quarantined.contains(run.id()) && !isRestoreHold.getAsBoolean()) {
-          actions.addAll(directoryRetention.cleanUp(run, now));
+          actions.addLater(run, () -> directoryRetention.cleanUp(run, now));
         }
       } else if (runs.find(run).orElseThrow().hasHadPlans()) {
         actions.add(new Action.DeletePlanFiles(run, plans.openPlanKeys(run)));
@@ -117,6 +105,22 @@ public final class ActionPlanner {
     return actions;
   }
 
+  private void killOrLaunch(RunningAttempt attempt, PlannedActions actions) {
+    if (attempt.shouldBeKilled()) {
+      actions.add(kill(attempt));
+      return;
+    }
+    Supplier<Action.Launch> launch =
+        properties.prepareLaunch(
+            attempt.id(),
+            attempt.run(),
+            attempt.job(),
+            attempt.runFiles(),
+            attempt.ownProperties(),
+            attempt.assignment());
+    actions.addLater(attempt.id().run(), () -> List.of(launch.get()));
+  }
+
   /**
    * Returns whether the launch may be sent. A worker that restarted before it received the launch
    * may no longer be able to confine the attempt.
@@ -130,7 +134,7 @@ public final class ActionPlanner {
    * Releases or kills an attempt that the JobTracker considers ended, either because of this report
    * or because it was earlier declared lost.
    */
-  private static void releaseOrKill(AttemptReport report, List<Action> actions) {
+  private static void releaseOrKill(AttemptReport report, PlannedActions actions) {
     if (report.phase() == AttemptReport.Phase.ENDED) {
       actions.add(new Action.Release(report.attempt()));
     } else if (isAlive(report)) {
@@ -141,7 +145,7 @@ public final class ActionPlanner {
   }
 
   private static void reconcile(
-      RunningAttempt attempt, AttemptReport report, List<Action> actions) {
+      RunningAttempt attempt, AttemptReport report, PlannedActions actions) {
     if (!report.log().from().equals(attempt.log())) {
       actions.add(new Action.ContinueLog(attempt.id(), attempt.log()));
     }

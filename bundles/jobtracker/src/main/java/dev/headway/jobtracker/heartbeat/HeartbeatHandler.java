@@ -74,7 +74,7 @@ public final class HeartbeatHandler {
                   : List.of()));
       return Optional.empty();
     }
-    answer(worker, List.of());
+    answer(worker, new PlannedActions());
     worker.recordHeartbeat(heartbeat, poll, now);
     polling.add(worker);
     workers.heartbeatReceived(worker);
@@ -144,7 +144,7 @@ public final class HeartbeatHandler {
 
   private void answerIfDue(WorkerState worker, long now) {
     if (worker.poll() != null) {
-      List<Action> actions =
+      PlannedActions actions =
           actionPlanner.actionsFor(worker, requireNonNull(worker.lastHeartbeat()), now);
       if (!actions.isEmpty() || now - worker.lastHeard() >= POLL_MILLIS) {
         answer(worker, actions);
@@ -153,10 +153,10 @@ public final class HeartbeatHandler {
     }
   }
 
-  private void answer(WorkerState worker, List<Action> actions) {
+  private void answer(WorkerState worker, PlannedActions actions) {
     if (worker.poll() != null && worker.lastHeartbeat() != null) {
-      events.reply(
-          worker.poll(), new HeartbeatReply(epoch, worker.lastHeartbeat().sequence(), actions));
+      long sequence = worker.lastHeartbeat().sequence();
+      events.replyLater(worker.poll(), () -> new HeartbeatReply(epoch, sequence, actions.build()));
       worker.setPoll(null);
       polling.remove(worker);
     }

@@ -36,6 +36,7 @@ public final class RunDirectoryRetention {
 
   /**
    * Returns the clean-up actions for a run that is not live and whose directory a worker reports.
+   * Any thread may call this.
    */
   List<Action> cleanUp(RunKey run, long now) {
     Optional<RunRecord.Progress> stored =
@@ -48,7 +49,7 @@ public final class RunDirectoryRetention {
     }
     RunRecord.Progress progress = stored.get();
     if (!progress.status().isFinal()) {
-      // The run ended in this batch and its end is not stored yet. The worker will report it again.
+      // The run has been reopened since. The worker will report it again.
       return List.of();
     }
     Action cleanUp =

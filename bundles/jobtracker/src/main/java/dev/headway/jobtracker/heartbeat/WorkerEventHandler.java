@@ -178,7 +178,7 @@ public record WorkerEventHandler(
   }
 
   @Override
-  public void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
+  public void replyLater(CompletableFuture<HeartbeatReply> poll, Supplier<HeartbeatReply> reply) {
     batch.changes().reply(poll, reply);
   }
 }

@@ -18,4 +18,8 @@ public record TrackerServices(
     TaskScheduler scheduler,
     JobProperties properties,
     ProjectStateCache projectState,
-    Settings settings) {}
+    Settings settings) {
+  public TrackerServices withStore(RunStore other) {
+    return new TrackerServices(other, graphs, scheduler, properties, projectState, settings);
+  }
+}

@@ -15,6 +15,7 @@ import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.secret.SecretKeys;
+import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Outcome;
@@ -68,59 +69,63 @@ public final class JobProperties {
   }
 
   /**
-   * Builds the action that launches the job's current attempt, or an attempt at a task that the job
-   * has planned.
+   * Collects what is needed to launch the job's current attempt, or an attempt at a task that the
+   * job has planned. The result builds the action on any thread.
    */
-  public Action.Launch launch(
+  public Supplier<Action.Launch> prepareLaunch(
       AttemptId attempt,
       Run run,
       JobState job,
       Action.RunFiles runFiles,
       Map<String, String> ofTask,
       @Nullable TaskAssignment assignment) {
-    Map<String, Property> merged = merge(run, job, job.attempt());
-    merged.putAll(Property.from(Location.GENERATED, ofTask));
-    NoticeKeys.removeUnresolvable(
-        merged, projectState.secrets(run.submission().projectId()).keySet());
-    Map<String, String> secrets = addSecrets(run, merged);
+    PropertyLevels levels = levels(run, job, job.attempt());
+    RunRecord.Submission submission = run.submission();
+    ProjectVersion version = run.graph().version();
     NodeDefinition definition = job.node().definition();
-    return new Action.Launch(
-        attempt,
-        keyOf(run.graph().version()),
-        projectState.isTrusted(run.submission().projectId()),
-        definition.name(),
-        definition.type(),
-        run.graph().version().archiveHash(),
-        runFiles,
-        run.submission().occasion().zone(),
-        definition.directory(),
-        merged,
-        verbatimKeys(merged),
-        secrets,
-        namedConnection(run, merged).orElse(null),
-        projectState.proxyUsers(run.submission().projectId()),
-        assignment);
+    long startTime = run.top().startTime();
+    return () -> {
+      Map<String, Property> merged = levels.merge();
+      merged.putAll(Property.from(Location.GENERATED, ofTask));
+      NoticeKeys.removeUnresolvable(merged, projectState.secrets(submission.projectId()).keySet());
+      Map<String, String> secrets = addSecrets(submission, merged);
+      return new Action.Launch(
+          attempt,
+          keyOf(version),
+          projectState.isTrusted(submission.projectId()),
+          definition.name(),
+          definition.type(),
+          version.archiveHash(),
+          runFiles,
+          submission.occasion().zone(),
+          definition.directory(),
+          merged,
+          verbatimKeys(merged),
+          secrets,
+          namedConnection(submission, merged, startTime).orElse(null),
+          projectState.proxyUsers(submission.projectId()),
+          assignment);
+    };
   }
 
   /**
    * Returns the connection that the job's key {@code connection} names, if the project may use it.
    */
-  private Optional<ConnectionSettings> namedConnection(Run run, Map<String, Property> merged) {
-    Map<String, ConnectionSettings> usable = projectState.connections(run.submission().projectId());
+  private Optional<ConnectionSettings> namedConnection(
+      RunRecord.Submission run, Map<String, Property> merged, long startTime) {
+    Map<String, ConnectionSettings> usable = projectState.connections(run.projectId());
     return usable.isEmpty() || !merged.containsKey(ConnectionSettings.KEY)
         ? Optional.empty()
         : Optional.ofNullable(
             usable.get(
-                resolve(
-                    ConnectionSettings.KEY,
-                    values(run, new HashMap<>(merged), run.top().startTime()))));
+                resolve(ConnectionSettings.KEY, values(run, new HashMap<>(merged), startTime))));
   }
 
   /**
    * Adds the parts of connections that the properties refer to and that may be shown. Returns the
    * job's secrets, including the other parts.
    */
-  private Map<String, String> addSecrets(Run run, Map<String, Property> merged) {
+  private Map<String, String> addSecrets(RunRecord.Submission run, Map<String, Property> merged) {
     ConnectionProperties parts = connectionParts(run, merged);
     merged.putAll(Property.from(Location.GENERATED, parts.plain()));
     Map<String, String> secrets = secretsIn(run, merged);
@@ -128,9 +133,9 @@ public final class JobProperties {
     return secrets;
   }
 
-  private ConnectionProperties connectionParts(Run run, Map<String, Property> merged) {
-    return ConnectionProperties.of(
-        merged, projectState.connections(run.submission().projectId()).values());
+  private ConnectionProperties connectionParts(
+      RunRecord.Submission run, Map<String, Property> merged) {
+    return ConnectionProperties.of(merged, projectState.connections(run.projectId()).values());
   }
 
   /**
@@ -178,9 +183,9 @@ public final class JobProperties {
    * in its properties (as in a parent's output), which its log must mask. A parameter that has the
    * key of a secret counts as a secret.
    */
-  private Map<String, String> secretsIn(Run run, Map<String, Property> merged) {
+  private Map<String, String> secretsIn(RunRecord.Submission run, Map<String, Property> merged) {
     Map<String, String> used = new HashMap<>();
-    for (String key : run.submission().options().values().keySet()) {
+    for (String key : run.options().values().keySet()) {
       String name = key.substring(key.lastIndexOf(':') + 1);
       Property given = merged.get(name);
       if (given != null && isSecretOfRequest(name, given)) {
@@ -188,7 +193,7 @@ public final class JobProperties {
       }
     }
     projectState
-        .secrets(run.submission().projectId())
+        .secrets(run.projectId())
         .forEach(
             (name, secret) -> {
               String key = Secret.PREFIX + name;
@@ -243,7 +248,7 @@ public final class JobProperties {
    * Returns the properties of one of the job's attempts, except for the paths that the worker adds.
    */
   public LazyProperties ofJob(Run run, JobState job, int attempt, long now) {
-    return values(run, merge(run, job, attempt), now);
+    return values(run.submission(), levels(run, job, attempt).merge(), now);
   }
 
   /** Returns the properties that are set for the flow as a whole. */
@@ -256,7 +261,7 @@ public final class JobProperties {
           }
         };
     precedence.visitFlow(run, merge);
-    return values(run, merge.merged, now);
+    return values(run.submission(), merge.merged, now);
   }
 
   /**
@@ -264,18 +269,18 @@ public final class JobProperties {
    * worker knows the paths, so those are shown as unresolved references.
    */
   public AttemptProperties preview(Run run, JobState job, Set<String> verbatimOfType, long now) {
-    Map<String, Property> merged = merge(run, job, job.attempt());
+    Map<String, Property> merged = levels(run, job, job.attempt()).merge();
     PATHS.forEach(
         key -> merged.putIfAbsent(key, new Property("${" + key + "}", Location.GENERATED)));
-    Map<String, String> secrets = addSecrets(run, merged);
+    Map<String, String> secrets = addSecrets(run.submission(), merged);
     Set<String> verbatim = verbatimKeys(merged);
     verbatim.addAll(verbatimOfType);
     verbatim.addAll(PATHS);
-    return AttemptProperties.of(merged, verbatim, secrets, resolver, timeOf(run, now));
+    return AttemptProperties.of(merged, verbatim, secrets, resolver, timeOf(run.submission(), now));
   }
 
-  private static ZonedDateTime timeOf(Run run, long now) {
-    return Instant.ofEpochMilli(now).atZone(ZoneId.of(run.submission().occasion().zone()));
+  private static ZonedDateTime timeOf(RunRecord.Submission run, long now) {
+    return Instant.ofEpochMilli(now).atZone(ZoneId.of(run.occasion().zone()));
   }
 
   /** Refuses a move to a newer version in which a parameter of the run has lost its effect. */
@@ -291,13 +296,13 @@ public final class JobProperties {
     new ParameterCheck(run, precedence).run();
   }
 
-  private LazyProperties values(Run run, Map<String, Property> merged, long now) {
+  private LazyProperties values(RunRecord.Submission run, Map<String, Property> merged, long now) {
     ConnectionProperties parts = connectionParts(run, merged);
     merged.putAll(Property.from(Location.GENERATED, parts.plain()));
     merged.putAll(Property.from(Location.GENERATED, parts.secrets()));
     Set<String> verbatim = verbatimKeys(merged);
     projectState
-        .secrets(run.submission().projectId())
+        .secrets(run.projectId())
         .forEach(
             (name, secret) -> {
               merged.put(Secret.PREFIX + name, new Property(secret, SECRET));
@@ -344,26 +349,10 @@ public final class JobProperties {
     return lookup.result().isPresent();
   }
 
-  private Map<String, Property> merge(Run run, JobState job, int attempt) {
-    PropertyMerge merge =
-        new PropertyMerge() {
-          @Override
-          public void inputs(Node node) {
-            outputs(run.inputs(node));
-          }
-
-          @Override
-          public void generatedForRun() {
-            properties(generated.ofRun(run));
-          }
-
-          @Override
-          public void generatedForJob() {
-            values(generated.ofJob(run, job.node(), attempt), Location.GENERATED);
-          }
-        };
-    precedence.visit(run, job.node(), merge);
-    merge.addReferencedData();
-    return merge.merged;
+  private PropertyLevels levels(Run run, JobState job, int attempt) {
+    PropertyLevels levels =
+        new PropertyLevels(run, generated.ofRun(run), generated.ofJob(run, job.node(), attempt));
+    precedence.visit(run, job.node(), levels);
+    return levels;
   }
 }

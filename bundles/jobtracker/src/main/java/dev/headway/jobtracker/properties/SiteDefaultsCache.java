@@ -5,8 +5,15 @@ import dev.headway.core.Settings;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.worker.JobTypeSource;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -19,10 +26,14 @@ import org.slf4j.LoggerFactory;
 public final class SiteDefaultsCache implements Supplier<SiteDefaults> {
   private static final Logger LOG = LoggerFactory.getLogger(SiteDefaultsCache.class);
 
+  /** The coarsest clock that file systems have. */
+  private static final Duration TIME_RESOLUTION = Duration.ofSeconds(2);
+
   private final Settings settings;
   private final ProjectReader reader;
   private final Map<String, List<JobTypeSource>> sourcesByWorker = new ConcurrentHashMap<>();
   private volatile SiteDefaults current;
+  private volatile Optional<Map<Path, Instant>> timesRead = Optional.empty();
   private volatile List<JobTypeSource> lastSeen = List.of();
 
   public SiteDefaultsCache(Settings settings, ProjectReader reader) throws IOException {
@@ -36,9 +47,38 @@ public final class SiteDefaultsCache implements Supplier<SiteDefaults> {
     return current;
   }
 
-  public synchronized void refresh() {
+  /** Reads the files again if one has changed. Otherwise this takes no lock. */
+  public void refresh() {
+    Optional<Map<Path, Instant>> times = changeTimes();
+    if (times.isEmpty() || !times.equals(timesRead)) {
+      reload(times);
+    }
+  }
+
+  /**
+   * Returns when each file last changed. Returns empty if that is not known, or if a file has
+   * changed so lately that a further change could have the same time.
+   */
+  private Optional<Map<Path, Instant>> changeTimes() {
+    Map<Path, Instant> times = new HashMap<>();
+    for (Path file : SiteDefaults.files(settings)) {
+      try {
+        if (file.toFile().exists()) {
+          // Unlike the modification time, a copy cannot preserve this one.
+          times.put(file, ((FileTime) Files.getAttribute(file, "unix:ctime")).toInstant());
+        }
+      } catch (IOException | UnsupportedOperationException e) {
+        return Optional.empty();
+      }
+    }
+    Instant settled = Instant.now().minus(TIME_RESOLUTION);
+    return Optional.of(times).filter(any -> times.values().stream().allMatch(settled::isAfter));
+  }
+
+  private synchronized void reload(Optional<Map<Path, Instant>> times) {
     try {
       current = SiteDefaults.read(settings, reader);
+      timesRead = times;
     } catch (IOException | RefusedException e) {
       LOG.warn(
           "The site's defaults could not be reloaded, so the previous values stay in use. {}",

@@ -9,6 +9,7 @@ import dev.headway.internal.worker.TaskSignals;
 import dev.headway.jobtracker.run.Run;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /** Events on workers, which the JobTracker turns into changes to runs. */
 public interface WorkerEvents {
@@ -39,5 +40,10 @@ public interface WorkerEvents {
    */
   void runDirectoryLost(Run run, List<RunningAttempt> attempts, Outcome loss, String reason);
 
-  void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply);
+  default void reply(CompletableFuture<HeartbeatReply> poll, HeartbeatReply reply) {
+    replyLater(poll, () -> reply);
+  }
+
+  /** Answers with a reply that is built after the commit, on another thread. */
+  void replyLater(CompletableFuture<HeartbeatReply> poll, Supplier<HeartbeatReply> reply);
 }
