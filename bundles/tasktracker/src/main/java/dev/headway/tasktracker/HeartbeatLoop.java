@@ -275,7 +275,7 @@ final class HeartbeatLoop implements Runnable {
         .directories()
         .deleteExpired(machine.isShortOfDisk() ? Long.MAX_VALUE : monotonicMillis());
     worker.caches().sweepIfDue(machine.isShortOfDisk());
-    worker.directories().sweepSpareCopies(machine.isShortOfDisk());
+    worker.spares().sweep(machine.isShortOfDisk());
     worker.warm().sweep();
   }
 

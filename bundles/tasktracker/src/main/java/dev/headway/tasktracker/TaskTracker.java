@@ -26,6 +26,7 @@ import dev.headway.tasktracker.files.ClassArchives;
 import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
+import dev.headway.tasktracker.files.ProjectUnpacker;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.files.RunDirectoryIndex;
 import dev.headway.tasktracker.files.RunDirectorySync;
@@ -137,18 +138,19 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             ? Optional.of(new RunDirectorySync(runs, Platform.bootId(), threads))
             : Optional.empty();
     plans = new PlanFolders(runs, cache, reader, accounts::erase, threads);
+    ProjectUnpacker unpacker = new ProjectUnpacker(cache, reader);
+    SpareCopies spares =
+        new SpareCopies(
+            folder.resolve("spare"),
+            unpacker,
+            settings.durable() ? WorkerSettings.CACHE_SIZE.from(settings) : 0,
+            threads);
     RunDirectories directories =
         new RunDirectories(
             runs,
             sync,
-            cache,
-            reader,
-            new SpareCopies(
-                folder.resolve("spare"),
-                cache,
-                reader,
-                settings.durable() ? WorkerSettings.CACHE_SIZE.from(settings) : 0,
-                threads),
+            unpacker,
+            spares,
             accounts::erase,
             threads,
             settings.durable() ? WorkerSettings.KEPT_RUNS_SIZE.from(settings) : Long.MAX_VALUE);
@@ -156,6 +158,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
     worker =
         new WorkerContext(
             directories,
+            spares,
             caches,
             plans,
             tracker::storeParcel,

@@ -112,6 +112,7 @@ class HeartbeatLoopTest {
             null,
             null,
             null,
+            null,
             launcher(),
             null,
             null,

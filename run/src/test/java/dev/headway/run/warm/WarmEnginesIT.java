@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -153,6 +154,7 @@ class WarmEnginesIT {
         .endsWith("a row", "a row")
         .doesNotContain("kept", "loud", "twice")
         .noneMatch(line -> line.matches(".*(monday|left\\.behind|of-the-first|/first\\.sql).*"));
+    assertNoDataIsLeft(first);
     assertJarIsForgotten(project, jvmOf(first, "first"));
   }
 
@@ -168,6 +170,7 @@ class WarmEnginesIT {
                     CREATE DATABASE beside;
                     CREATE TABLE cached AS SELECT 1 AS n;
                     CACHE TABLE cached;
+                    SELECT id % 2, count(*) FROM range(0, 10, 1, 2) GROUP BY 1;
                     SELECT * FROM text.`./row.txt`;
                     USE beside;
                     SET spark.sql.shuffle.partitions=7;
@@ -198,6 +201,7 @@ class WarmEnginesIT {
                     "lacks",
                     "CREATE TEMPORARY FUNCTION shout AS 'Shout'; SELECT shout('hello');")));
     Run first = run(project, "first", "SUCCEEDED", "flowOverride[hivevar.hidden]", "of-the-first");
+    assertNoDataIsLeft(first);
     deleteDirectories();
     Run second = run(project, "second", "SUCCEEDED");
 
@@ -212,6 +216,14 @@ class WarmEnginesIT {
         .noneMatch(
             line -> line.matches(".*(of-the-first|hidden|s3a.secret|kept|twice|In-?[Mm]emoryT).*"));
     assertJarIsForgotten(project, jvmOf(first, "first"));
+  }
+
+  private static void assertNoDataIsLeft(Run first) throws Exception {
+    try (Stream<Path> files =
+        Files.walk(Path.of(jvmOf(first, "first").substring("jvm ".length())))) {
+      assertThat(files.filter(Files::isRegularFile).map(Path::toString))
+          .allMatch(file -> file.matches(".*(\\.so(\\.lck)?|/runners\\.jar)"));
+    }
   }
 
   /** A later job that still looked into an earlier run's directory would then find nothing. */
@@ -246,8 +258,9 @@ class WarmEnginesIT {
   }
 
   @Test
-  void jobsUseTheCatalogTogetherAndWaitOnlyForATableThatAnotherWrites() throws Exception {
+  void jobsUseTheCatalogTogetherAndWaitOnlyForWhatAnotherWrites() throws Exception {
     Path gate = outside.resolve("gate");
+    Path shared = outside.resolve("shared");
     String hive =
         client.project(
             jobs(
@@ -260,7 +273,19 @@ class WarmEnginesIT {
                         INSERT INTO source VALUES (1);
                         """,
                         "slow",
-                        "INSERT INTO target SELECT TRANSFORM (n) USING 'sh hold.sh' AS n FROM source;",
+                        """
+                        INSERT OVERWRITE DIRECTORY '%s/day=1' SELECT 'first';
+                        INSERT INTO target SELECT TRANSFORM (n) USING 'sh hold.sh' AS n FROM source;
+                        INSERT OVERWRITE DIRECTORY '%<s/day=1' SELECT 'second';
+                        """
+                            .formatted(shared),
+                        "located",
+                        """
+                        CREATE EXTERNAL TABLE days (line STRING) PARTITIONED BY (d INT);
+                        ALTER TABLE days ADD PARTITION (d = 1) LOCATION '%s/day=1';
+                        SELECT line FROM days;
+                        """
+                            .formatted(shared),
                         "append",
                         "CREATE TEMPORARY TABLE next AS SELECT max(n) + 1 AS n FROM counted; INSERT INTO counted SELECT n FROM next;",
                         "count",
@@ -276,21 +301,22 @@ class WarmEnginesIT {
                 Map.of(
                     "beside", "CREATE TABLE counted STORED AS ORC AS SELECT * FROM source;",
                     "reader", "SELECT * FROM target;",
+                    "viewer",
+                        "CREATE TEMPORARY VIEW v USING text OPTIONS (path '%s'); SELECT value FROM v;"
+                            .formatted(shared),
                     "append", "INSERT INTO counted SELECT max(n) + 1 FROM counted;")));
     run(hive, "holder", "SUCCEEDED");
     Run slow = client.start(hive, "slow");
     Await.await().until(() -> Files.exists(outside.resolve("gate.reached")));
 
     run(spark, "beside", "SUCCEEDED");
-    Run reader = client.start(spark, "reader");
-    Await.await()
-        .until(
-            () ->
-                reader
-                    .log("reader")
-                    .contains("Waiting for another job that changes the table default.target."));
+    Run reader = awaitWaiting(spark, "reader", "the table default.target.");
+    Run viewer = awaitWaiting(spark, "viewer", "the files in " + shared + ".");
+    Run located = awaitWaiting(hive, "located", "the files in " + shared + "/day=1.");
     Files.createFile(gate);
     assertThat(reader.ends("SUCCEEDED").output("reader")).endsWith("written");
+    assertThat(viewer.ends("SUCCEEDED").output("viewer")).endsWith("second");
+    assertThat(located.ends("SUCCEEDED").output("located")).endsWith("second");
     slow.ends("SUCCEEDED");
 
     List<Run> appends = new ArrayList<>();
@@ -302,5 +328,13 @@ class WarmEnginesIT {
       assertThat(append.status("append")).as(append.log("append")).isEqualTo("SUCCEEDED");
     }
     assertThat(run(hive, "count", "SUCCEEDED").output("count")).contains("rows 5");
+  }
+
+  private static Run awaitWaiting(String project, String job, String subject) throws Exception {
+    Run run = client.start(project, job);
+    Yarn.await(
+        () -> SparkJobs.hasEnded(run) || run.log(job).contains("Waiting for another job that"));
+    assertThat(run.log(job)).contains("Waiting for another job that changes " + subject);
+    return run;
   }
 }

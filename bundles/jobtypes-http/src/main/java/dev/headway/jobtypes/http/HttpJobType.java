@@ -196,16 +196,16 @@ public final class HttpJobType extends StockJobType implements ConnectionProbe {
     template
         .originals()
         .forEach((escaped, original) -> request.put("escaped." + escaped, original));
+    JobJvm jvm = JobJvm.cold(context);
     List<String> command =
         Jvm.requestRunner(
-            JobJvm.cold(context),
+            jvm,
             Path.of(System.getProperty("java.home")),
             Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), options.stream()).toList(),
             List.of(),
             "http.HttpRunner");
-    return Stream.concat(
-            command.stream(), Stream.of(RequestFile.write(context, request).toString()))
-        .toList();
+    return jvm.command(Command.of(command, Map.of()), RequestFile.write(context, request))
+        .arguments();
   }
 
   private static void checkHeader(String name, String value) throws InvalidJobException {

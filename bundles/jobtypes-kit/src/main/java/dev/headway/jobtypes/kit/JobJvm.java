@@ -145,8 +145,8 @@ public final class JobJvm {
     return command(start, request, Map.of("directory", workingDirectory.toString()));
   }
 
-  /** Returns the command for a JVM that has a working directory and variables of its own. */
-  public Command commandInOwnDirectory(Command start, Path request) throws IOException {
+  /** Returns the command for a JVM whose working directory and variables stay as they start. */
+  public Command command(Command start, Path request) throws IOException {
     return command(start, request, Map.of());
   }
 

@@ -63,7 +63,7 @@ final class HeadwayFramework {
     // The JVM's variables go in a script file, because they may contain secrets and any account can
     // read a process's arguments.
     Path script = jvm.write("jvm.sh", jvmScript(task, jvm));
-    return jvm.commandInOwnDirectory(
+    return jvm.command(
         new Command(
             List.of("env", "-i", "/bin/sh", script.toString()),
             Map.of(),

@@ -202,18 +202,16 @@ public final class SqlJobType extends StockJobType implements ConnectionProbe {
       return Optional.empty();
     }
     JdbcTarget target = JdbcTarget.of(connection, context);
+    JobJvm jvm = JobJvm.cold(context);
     List<String> command =
-        new ArrayList<>(
-            runner(
+        runner(context, jvm, List.of(QUICK_START, "-Xmx" + Jvm.DEFAULT_XMX), target.classPath());
+    return Optional.of(
+        jvm.command(
+            Command.of(command, Map.of("LC_ALL", "C.UTF-8")),
+            writeRequest(
                 context,
-                JobJvm.cold(context),
-                List.of(QUICK_START, "-Xmx" + Jvm.DEFAULT_XMX),
-                target.classPath()));
-    command.add(
-        writeRequest(
-                context, target, Map.of("probe", "true", "application", "Headway connection test"))
-            .toString());
-    return Optional.of(Command.of(command, Map.of("LC_ALL", "C.UTF-8")));
+                target,
+                Map.of("probe", "true", "application", "Headway connection test"))));
   }
 
   @Override

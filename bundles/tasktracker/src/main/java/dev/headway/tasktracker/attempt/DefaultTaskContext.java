@@ -17,6 +17,7 @@ import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.settings.EngineSettings;
 import dev.headway.internal.worker.Action;
+import dev.headway.tasktracker.files.WarmFolder;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileAccess;
@@ -142,10 +143,10 @@ final class DefaultTaskContext implements TaskContext {
         mayOptimise
             && worker.warm().canServe(launch, account)
             && Boolean.parseBoolean(property("headway.warm").orElse("true"));
-    return usesWarmProcesses ? Optional.of(warmFolder()) : Optional.empty();
+    return usesWarmProcesses ? Optional.of(warmFolder().path()) : Optional.empty();
   }
 
-  Path warmFolder() {
+  WarmFolder warmFolder() {
     return worker.warm().folderOf(launch, files, runDirectory, account);
   }
 

@@ -14,6 +14,7 @@ import dev.headway.tasktracker.files.ClassArchives;
 import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.RunDirectories;
+import dev.headway.tasktracker.files.SpareCopies;
 import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.launch.Launcher;
@@ -33,6 +34,7 @@ import org.slf4j.LoggerFactory;
 /** The services that all the attempts of one worker share. */
 public record WorkerContext(
     RunDirectories directories,
+    SpareCopies spares,
     JobCaches caches,
     PlanFolders plans,
     AttemptMailbox.ParcelUploader parcelUploader,

@@ -3,7 +3,6 @@ package dev.headway.tasktracker.files;
 import dev.headway.core.jobtype.Engine;
 import dev.headway.internal.jobtype.Engines;
 import dev.headway.tasktracker.os.Platform;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,13 +34,7 @@ public final class ClassArchives {
         && requested.add(archive.get())) {
       List<String> command = new ArrayList<>(List.of("nice", "-n", "19"));
       command.addAll(engines.archiver(engine, javaHome).arguments());
-      ProcessBuilder archiver =
-          new ProcessBuilder(command)
-              .directory(new File("/"))
-              .redirectErrorStream(true)
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-      Platform.sanitiseEnvironment(archiver.environment());
-      archiver.start();
+      Platform.startInBackground(command);
     }
     return archive.filter(file -> file.toFile().length() > 0);
   }

@@ -125,11 +125,12 @@ public final class PlanFolders {
     cache.withArchive(hash, user::accept);
   }
 
-  /** Creates the folders for a task attempt. {@code warm} is the folder for its warm processes. */
-  public TaskPlace place(AttemptId attempt, TaskAssignment task, Path warm) throws IOException {
+  /** Creates the folders for a task attempt. */
+  public TaskPlace place(AttemptId attempt, TaskAssignment task, WarmFolder warm)
+      throws IOException {
     RunKey run = attempt.run();
     Path outputs = folderOf(run, task);
-    Path aboveWarm = requireNonNull(requireNonNull(warm.getParent()).getParent());
+
     return new TaskPlace(
         task.stage(),
         task.index(),
@@ -140,10 +141,10 @@ public final class PlanFolders {
         task.secret(),
         createDirectories(
             run,
-            aboveWarm.equals(index.directory(run))
+            warm.base().equals(index.directory(run))
                 ? index.parentOf(run)
-                : new UntrustedFolder(aboveWarm),
-            warm));
+                : new UntrustedFolder(warm.base()),
+            warm.path()));
   }
 
   public void listenAt(URI url) {

@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** Unpacks a project into a directory, including the jars that a thin archive refers to. */
-record ProjectUnpacker(ProjectCache cache, ProjectReader reader) {
+public record ProjectUnpacker(ProjectCache cache, ProjectReader reader) {
 
   /** Creates the directory, which must not exist, and unpacks the project into it. */
   void unpack(String archiveHash, Path directory) throws IOException {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.worker.RunKey;
-import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.LocalRunWorker;
 import java.io.IOException;
@@ -82,8 +81,7 @@ public final class RunDirectories {
   public RunDirectories(
       RunDirectoryIndex index,
       Optional<RunDirectorySync> sync,
-      ProjectCache cache,
-      ProjectReader reader,
+      ProjectUnpacker unpacker,
       SpareCopies spares,
       IOConsumer<Path> eraser,
       Executor background,
@@ -92,7 +90,7 @@ public final class RunDirectories {
     this.maxKeptBytes = maxKeptBytes;
     this.index = index;
     this.sync = sync;
-    this.unpacker = new ProjectUnpacker(cache, reader);
+    this.unpacker = unpacker;
     this.spares = spares;
     this.eraser = eraser;
     this.background = background;
@@ -196,10 +194,6 @@ public final class RunDirectories {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-  }
-
-  public void sweepSpareCopies(boolean isShortOfDisk) {
-    spares.sweep(isShortOfDisk);
   }
 
   /**

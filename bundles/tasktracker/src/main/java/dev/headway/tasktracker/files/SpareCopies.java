@@ -1,7 +1,6 @@
 package dev.headway.tasktracker.files;
 
 import dev.headway.internal.io.Folders;
-import dev.headway.internal.project.ProjectReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,10 +49,9 @@ public final class SpareCopies {
    * @param root a folder on the same file system as the runs' directories
    * @param maxBytes the limit on the copies' total size. With 0 none is made
    */
-  public SpareCopies(
-      Path root, ProjectCache cache, ProjectReader reader, long maxBytes, Executor background) {
+  public SpareCopies(Path root, ProjectUnpacker unpacker, long maxBytes, Executor background) {
     this.root = root;
-    this.unpacker = new ProjectUnpacker(cache, reader);
+    this.unpacker = unpacker;
     this.maxBytes = maxBytes;
     this.background = background;
     Folders.entries(root).forEach(old -> background.execute(() -> delete(old)));

@@ -2,6 +2,7 @@ package dev.headway.tasktracker.os;
 
 import dev.headway.internal.io.BootId;
 import dev.headway.internal.io.Programs;
+import java.io.File;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,5 +95,16 @@ public record Platform(List<String> inNewSession) {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  /** Starts a process that needs no working directory, and whose output nobody reads. */
+  public static Process startInBackground(List<String> command) throws IOException {
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(new File("/"))
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
+    sanitiseEnvironment(builder.environment());
+    return builder.start();
   }
 }

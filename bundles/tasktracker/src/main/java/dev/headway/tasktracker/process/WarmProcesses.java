@@ -7,6 +7,7 @@ import dev.headway.internal.settings.WorkerSettings;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.TaskAssignment;
 import dev.headway.tasktracker.files.ProjectFolder;
+import dev.headway.tasktracker.files.WarmFolder;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.ProcessMarkers;
@@ -108,14 +109,13 @@ public final class WarmProcesses implements AutoCloseable {
    * project's shared folder, so a trusted job gets a different one, and never reuses their
    * processes. Another account can write only in the run's directory.
    */
-  public Path folderOf(
+  public WarmFolder folderOf(
       Action.Launch launch, AttemptFiles files, Path runDirectory, Optional<OsAccount> account) {
     lastSeen = System.nanoTime();
-    Path root =
-        launcher.accounts.areInUse()
-            ? runDirectory.resolve(IN_RUN + account.map(OsAccount::name).orElse(""))
-            : (files.hasSharedFolder() ? files.shared() : launcher.worker).resolve(FOLDER);
-    return root.resolve(shortHash(tenantOf(launch)));
+    boolean isInRun = launcher.accounts.areInUse();
+    Path base = isInRun ? runDirectory : files.hasSharedFolder() ? files.shared() : launcher.worker;
+    String root = isInRun ? IN_RUN + account.map(OsAccount::name).orElse("") : FOLDER;
+    return new WarmFolder(base, base.resolve(root).resolve(shortHash(tenantOf(launch))));
   }
 
   private static String tenantOf(Action.Launch launch) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.headway.tasktracker.files.BundledScripts;
 import dev.headway.tasktracker.launch.ProcessMarkers;
 import dev.headway.tasktracker.os.Platform;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -34,13 +33,7 @@ final class Watchdog implements AutoCloseable {
             grace.toSeconds())
         .map(Object::toString)
         .forEach(command::add);
-    ProcessBuilder builder =
-        new ProcessBuilder(command)
-            .directory(new File("/"))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    Platform.sanitiseEnvironment(builder.environment());
-    process = builder.start();
+    process = Platform.startInBackground(command);
   }
 
   /** Registers a run's marker number. Call it before any of the run's jobs starts. */

@@ -326,9 +326,9 @@ class RunDirectoriesTest {
     return new RunDirectories(
         new RunDirectoryIndex(home.resolve("worker")),
         Optional.empty(),
-        cache,
-        reader,
-        new SpareCopies(home.resolve("spare"), cache, reader, 0, background::add),
+        new ProjectUnpacker(cache, reader),
+        new SpareCopies(
+            home.resolve("spare"), new ProjectUnpacker(cache, reader), 0, background::add),
         PathUtils::delete,
         background::add,
         1000);

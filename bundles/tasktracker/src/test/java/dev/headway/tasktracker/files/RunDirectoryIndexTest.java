@@ -176,9 +176,9 @@ class RunDirectoryIndexTest {
         new RunDirectories(
             index,
             Optional.of(sync),
-            cache,
-            reader,
-            new SpareCopies(home.resolve("spare"), cache, reader, 0, Runnable::run),
+            new ProjectUnpacker(cache, reader),
+            new SpareCopies(
+                home.resolve("spare"), new ProjectUnpacker(cache, reader), 0, Runnable::run),
             Folders::deleteRecursively,
             Runnable::run,
             1000);

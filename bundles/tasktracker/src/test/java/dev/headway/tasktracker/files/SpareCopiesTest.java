@@ -35,7 +35,7 @@ class SpareCopiesTest {
   }
 
   private SpareCopies start(long maxBytes) {
-    return new SpareCopies(root, cache, reader, maxBytes, Runnable::run);
+    return new SpareCopies(root, new ProjectUnpacker(cache, reader), maxBytes, Runnable::run);
   }
 
   private Path run(SpareCopies spares, String project, String version) throws IOException {

@@ -45,7 +45,7 @@ final class EmbeddedEngine {
       running.get().release();
       Runtime.getRuntime().halt(SIGTERM_EXIT_CODE);
     }
-    Warehouse.current().ifPresent(Warehouse::close);
+    Warehouse.close();
   }
 
   void run(ParsedHiveScript script, Path data, HiveRequest request, PrintStream out)
@@ -54,13 +54,13 @@ final class EmbeddedEngine {
     scratch = Optional.of(folder);
     try {
       Warehouse warehouse =
-          Warehouse.configure(data, folder.path(), EmbeddedEngine.class.getClassLoader());
+          Warehouse.configure(data, folder.path(), EmbeddedEngine.class::getClassLoader);
       System.setProperty(
           "hive.semantic.analyzer.hook",
           WriteLockHook.class.getName() + "," + SparkTableHook.class.getName());
       installConfiguration(request);
       try (Connection connection = HiveConnector.embedded(request)) {
-        warehouse.markCreated();
+
         SessionState session = SessionState.get();
         if (hasRun) {
           // Hive reads the stored functions once for each JVM, and other jobs may have changed
@@ -68,8 +68,8 @@ final class EmbeddedEngine {
           Hive.get(session.getConf()).reloadFunctions();
         }
         hasRun = true;
-        out.println("Embedded Hive is ready, with its tables in " + data + ".");
         warehouse.tables().reserve(ScriptTables.of(script.substituted()));
+        out.println("Embedded Hive is ready, with its tables in " + data + ".");
         new HiveSession(connection, out, request.debug()).run(script);
         hasOwnCode =
             script.substituted().stream().anyMatch(ADD_JAR.asPredicate())

@@ -1,8 +1,7 @@
 package dev.headway.runners.hive;
 
 import dev.headway.runners.Runner;
-import dev.headway.runners.metastore.Warehouse;
-import dev.headway.runners.warm.WarmEngine;
+import dev.headway.runners.metastore.WarehouseEngine;
 import dev.headway.runners.warm.WarmJvm;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -11,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a script through Hive's JDBC driver, on a HiveServer2 or on a Hive inside this JVM. */
-public final class HiveRunner implements WarmEngine {
+public final class HiveRunner implements WarehouseEngine {
   private @Nullable EmbeddedEngine embedded;
 
   private HiveRunner() {}
@@ -22,11 +21,6 @@ public final class HiveRunner implements WarmEngine {
   }
 
   @Override
-  public boolean isCurrent() throws IOException {
-    return Warehouse.required().isCurrent();
-  }
-
-  @Override
   public boolean run(Path request) {
     return Runner.succeeds(() -> run(HiveRequest.read(request)));
   }
@@ -34,11 +28,6 @@ public final class HiveRunner implements WarmEngine {
   @Override
   public boolean reset() throws IOException {
     return embedded != null && embedded.reset();
-  }
-
-  @Override
-  public void close() {
-    Warehouse.current().ifPresent(Warehouse::close);
   }
 
   private void run(HiveRequest request) throws Exception {

@@ -64,9 +64,6 @@ final class DatabaseLease {
     this.database = database;
     this.owner = owner;
     this.next = next;
-    Thread thread = new Thread(this::releaseWhenDue, "metastore lease");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   Connection connect() throws IOException, SQLException {
@@ -105,6 +102,9 @@ final class DatabaseLease {
     }
     lease = lock;
     turnStart = System.nanoTime();
+    Thread thread = new Thread(() -> releaseWhenDue(lock), "metastore lease");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /**
@@ -145,8 +145,8 @@ final class DatabaseLease {
             });
   }
 
-  private void releaseWhenDue() {
-    while (true) {
+  private void releaseWhenDue(FileLock lock) {
+    while (lock.isValid()) {
       LockSupport.parkNanos(2 * POLL_NANOS);
       releaseIf(this::isDue);
     }

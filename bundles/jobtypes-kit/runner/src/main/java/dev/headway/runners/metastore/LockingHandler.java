@@ -2,6 +2,9 @@ package dev.headway.runners.metastore;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.IHMSHandler;
@@ -10,19 +13,29 @@ import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.CreateTableRequest;
 import org.apache.hadoop.hive.metastore.api.DropDatabaseRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.MetaException;
+import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TruncateTableRequest;
+import org.apache.hadoop.hive.metastore.utils.MetaStoreUtils;
+import org.apache.thrift.TBase;
+import org.apache.thrift.TFieldIdEnum;
+import org.apache.thrift.meta_data.FieldMetaData;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Locks a table before the metastore looks it up or changes its definition. Both engines look a
- * table up before they list its files, and no transaction is open here, so a job that waits does
- * not keep the database from the job that it waits for. Each engine locks the tables whose files it
- * writes itself.
+ * Locks a table before the metastore looks it up or changes its definition, and then its folder.
+ * Both engines look a table up before they list its files, and no transaction is open here, so a
+ * job that waits does not keep the database from the job that it waits for. Each engine locks the
+ * tables whose files it writes itself.
  */
 public final class LockingHandler extends RetryingHMSHandler {
   private static final Pattern CHANGES_TABLE =
       Pattern.compile("(?:create|alter|drop|truncate)_table.*");
+
+  /** The folder of each table, as it was last looked up. */
+  private final Map<String, String> folders = new ConcurrentHashMap<>();
 
   /** The superclass starts the metastore, so its schema exists afterwards. */
   public LockingHandler(Configuration settings, IHMSHandler handler, boolean isLocal)
@@ -33,12 +46,57 @@ public final class LockingHandler extends RetryingHMSHandler {
 
   @Override
   public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    TableLocks locks = Warehouse.required().tables();
     try {
-      lock(Warehouse.required().tables(), method.getName(), arguments);
+      lock(locks, method.getName(), arguments);
+      Object result = super.invoke(proxy, method, arguments);
+      if (method.getName().startsWith("get_")) {
+        lockFolders(locks, result);
+      }
+      return result;
     } catch (IOException e) {
       throw new MetaException(e.getMessage());
     }
-    return super.invoke(proxy, method, arguments);
+  }
+
+  /** Locks the folders of the tables and partitions in a reply, which has one of many forms. */
+  private void lockFolders(TableLocks locks, @Nullable Object reply) throws IOException {
+    if (reply instanceof GetTableResult) {
+      Table table = ((GetTableResult) reply).getTable();
+      if (table.isSetSd() && table.getSd().isSetLocation()) {
+        String folder = table.getSd().getLocation();
+        folders.put(table.getDbName() + "." + table.getTableName(), folder + "/");
+        locks.useFolder(
+            table.getDbName(),
+            table.getTableName(),
+            folder,
+            !MetaStoreUtils.isExternalTable(table) || MetaStoreUtils.isExternalTablePurge(table));
+      }
+    } else if (reply instanceof Partition) {
+      lockPartition(locks, (Partition) reply);
+    } else if (reply instanceof List) {
+      for (Object item : (List<?>) reply) {
+        lockFolders(locks, item);
+      }
+    } else if (reply instanceof TBase && reply.getClass().getSimpleName().contains("Partition")) {
+      lockFields(locks, (TBase<?, ?>) reply);
+    }
+  }
+
+  @SuppressWarnings({"rawtypes", "unchecked"}) // Thrift's type parameters name the reply's class.
+  private void lockFields(TableLocks locks, TBase reply) throws IOException {
+    for (Object field : FieldMetaData.getStructMetaDataMap(reply.getClass()).keySet()) {
+      lockFolders(locks, reply.getFieldValue((TFieldIdEnum) field));
+    }
+  }
+
+  /** The lock on a table's folder covers the partitions in it. */
+  private void lockPartition(TableLocks locks, Partition partition) throws IOException {
+    String ofTable = folders.get(partition.getDbName() + "." + partition.getTableName());
+    String folder = partition.isSetSd() ? partition.getSd().getLocation() : null;
+    if (folder != null && (ofTable == null || !folder.startsWith(ofTable))) {
+      locks.useFolder(partition.getDbName(), partition.getTableName(), folder, false);
+    }
   }
 
   private static void lock(TableLocks locks, String name, Object[] arguments) throws IOException {

@@ -21,13 +21,17 @@ public final class ScriptTables {
   private static final Pattern USE =
       pattern("^\\s*use\\s+(?:(?:database|schema|namespace)\\s+)?" + NAME);
   private static final Pattern READ = pattern("\\b(?:from|join)\\s+" + NAME);
-  private static final Pattern WRITE =
+  private static final Pattern CHANGE_ROWS =
       pattern(
-          "(?:\\b(?:insert\\s+(?:into|overwrite)(?:\\s+table)?|into\\s+table|rename\\s+to)"
-              + "|^\\s*(?:create(?:\\s+or\\s+replace)?(?:\\s+external)?|drop|alter|truncate|analyze|(?:msck\\s+)?repair)"
+          "\\b(?:insert\\s+(?:into|overwrite)(?:\\s+table)?|(?:into|truncate)\\s+table)\\s+"
+              + "(?!(?:local\\s+)?directory\\b)"
+              + NAME);
+  private static final Pattern DEFINE =
+      pattern(
+          "(?:\\brename\\s+to"
+              + "|^\\s*(?:create(?:\\s+or\\s+replace)?(?:\\s+external)?|drop|alter|analyze|(?:msck\\s+)?repair)"
               + "\\s+(?:table|view))\\s+"
               + IF_EXISTS
-              + "(?!(?:local\\s+)?directory\\b)"
               + NAME);
   private static final Pattern TEMPORARY =
       pattern("\\btemp(?:orary)?\\s+(?:external\\s+)?(?:table|view)\\s+" + IF_EXISTS + NAME);
@@ -36,19 +40,25 @@ public final class ScriptTables {
 
   private final SortedMap<String, Boolean> names = new TreeMap<>();
   private final Set<String> temporary = new HashSet<>();
+  private final Set<String> withChangedRows = new HashSet<>();
   private String database = "default";
 
   private ScriptTables() {}
 
-  /**
-   * Returns the argument for {@link TableLocks#reserve}.
-   *
-   * @param statements the statements without their comments, and with their variables substituted
-   */
-  public static SortedMap<String, Boolean> of(List<String> statements) {
+  /** Takes the statements without their comments, and with their variables substituted */
+  public static ScriptTables of(List<String> statements) {
     ScriptTables tables = new ScriptTables();
     statements.forEach(tables::add);
-    return tables.names;
+    return tables;
+  }
+
+  /** Returns databases, and tables as {@code database.table}, each with whether it is changed. */
+  SortedMap<String, Boolean> names() {
+    return names;
+  }
+
+  boolean changesRows(String table) {
+    return withChangedRows.contains(table);
   }
 
   private void add(String statement) {
@@ -56,7 +66,11 @@ public final class ScriptTables {
     find(TEMPORARY, statement).forEach(name -> temporary.add(qualified(name)));
     find(DROP_DATABASE, statement).forEach(name -> names.put(name, true));
     find(READ, statement).forEach(name -> addTable(qualified(name), false));
-    find(WRITE, statement).forEach(name -> addTable(qualified(name), true));
+    find(DEFINE, statement).forEach(name -> addTable(qualified(name), true));
+    for (String name : find(CHANGE_ROWS, statement)) {
+      addTable(qualified(name), true);
+      withChangedRows.add(qualified(name));
+    }
   }
 
   private void addTable(String table, boolean isChanged) {

@@ -1,33 +1,28 @@
 package dev.headway.runners.metastore;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The locks that keep a job from reading or writing a table while another job writes it. A job
- * holds its locks until it ends. Each name stands for two bytes of one file: readers share the
- * second, and a writer holds the first, so that no other writer gets between its reading and its
- * writing.
+ * The locks that keep a job from reading or writing a table, or files, while another job writes
+ * them. A job holds its locks until it ends.
  *
  * <p>Two jobs must not wait for each other. A script therefore reserves its tables together before
  * it starts, and applications, whose tables are not known in advance, take turns with each other.
- * If a script uses further tables, as through a view, the kernel can still find a deadlock, and
- * that fails the job.
+ * If a script uses further tables, as through a view, or shares files with another, the kernel can
+ * still find a deadlock, and that fails the job.
  */
 public final class TableLocks {
   /** No database has this name. */
@@ -35,10 +30,20 @@ public final class TableLocks {
 
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
-  private final FileChannel file;
-  private final Map<String, FileLock> gates = new HashMap<>();
-  private final Map<String, FileLock> held = new HashMap<>();
-  private boolean isScript;
+  /**
+   * Each lock takes time in proportion to those already held. So whenever a job has locked this
+   * many more paths, it goes on with the folders one level further up.
+   */
+  private static final int PATHS_PER_ESCALATION = 1000;
+
+  private final NamedLocks locks;
+  private final Set<String> lockedPaths = new HashSet<>();
+
+  /** The folders that the metastore deletes or moves with their tables, by table. */
+  private final Map<String, String> managedFolders = new HashMap<>();
+
+  private Optional<ScriptTables> script = Optional.empty();
+  private int waits;
 
   /**
    * It is kept, because an engine may ignore the failure of one call and go on without the lock.
@@ -46,21 +51,21 @@ public final class TableLocks {
   private @Nullable IOException deadlock;
 
   TableLocks(FileChannel file) {
-    this.file = file;
+    this.locks = new NamedLocks(file);
   }
 
   /**
-   * Waits until a script can have all its locks, and holds none while it waits.
-   *
-   * @param names databases, and tables as {@code database.table}, each with whether it is changed
+   * Waits until a script can have all its locks, and holds none while it waits. Call it before the
+   * script's first statement, until which the job has used nothing that needs a lock.
    */
-  public synchronized void reserve(SortedMap<String, Boolean> names) throws IOException {
-    isScript = true;
+  public synchronized void reserve(ScriptTables tables) throws IOException {
+    script = Optional.of(tables);
+    SortedMap<String, Boolean> names = tables.names();
     Set<String> reported = new HashSet<>();
     for (String busy = tryAll(names); busy != null; busy = tryAll(names)) {
-      release();
+      locks.releaseAll();
       if (reported.add(busy)) {
-        reportWait(busy, names.getOrDefault(busy, false));
+        reportWait(describe(busy), names.getOrDefault(busy, false));
       }
       // The pauses differ, so that two scripts do not keep each other out for ever.
       LockSupport.parkNanos(POLL_NANOS + ThreadLocalRandom.current().nextLong(POLL_NANOS));
@@ -70,7 +75,7 @@ public final class TableLocks {
   /** Returns the first name that another job has, or null. */
   private @Nullable String tryAll(SortedMap<String, Boolean> names) throws IOException {
     for (Map.Entry<String, Boolean> name : names.entrySet()) {
-      if (!acquire(name.getKey(), name.getValue(), false)) {
+      if (!locks.lock(name.getKey(), name.getValue(), null)) {
         return name.getKey();
       }
     }
@@ -79,95 +84,118 @@ public final class TableLocks {
 
   public void read(String database, String table) throws IOException {
     lock(database, false);
-    lock(database + "." + table, false);
+    lock(nameOf(database, table), false);
   }
 
-  public void write(String database, String table) throws IOException {
+  public synchronized void write(String database, String table) throws IOException {
     lock(database, false);
-    lock(database + "." + table, true);
+    lock(nameOf(database, table), true);
+    String folder = managedFolders.get(nameOf(database, table));
+    if (folder != null) {
+      lockFiles(folder, true);
+    }
   }
 
   public void drop(String database) throws IOException {
     lock(database, true);
   }
 
+  /**
+   * Locks the folder of a table, or of one of its partitions, that the job has looked up. Other
+   * tables and paths can lead to the same files. If the job is known to write them, it takes that
+   * lock now, because two readers that both go on to write would wait for each other.
+   */
+  public synchronized void useFolder(
+      String database, String table, String folder, boolean isManaged) throws IOException {
+    String name = nameOf(database, table);
+    if (isManaged) {
+      managedFolders.put(name, folder);
+    }
+    boolean onlyDefines = !isManaged && script.filter(own -> !own.changesRows(name)).isPresent();
+    lockFiles(folder, locks.isExclusive(name) && !onlyDefines);
+  }
+
+  /**
+   * Locks a file, or a folder with all that is in it, and returns whether the job had to wait. An
+   * application that has used no table takes no locks, like any other program.
+   */
+  public synchronized boolean lockFiles(String location, boolean writes) throws IOException {
+    if (!script.isPresent() && !locks.isExclusive(APPLICATIONS)) {
+      return false;
+    }
+    List<String> all = Locations.leadingTo(location);
+    List<String> names =
+        all.subList(0, Math.max(1, all.size() - lockedPaths.size() / PATHS_PER_ESCALATION));
+    String own = names.get(names.size() - 1);
+    lockedPaths.add(own);
+    int before = waits;
+    acquire(
+        "the files in " + own,
+        writes,
+        report -> {
+          for (String folder : names.subList(0, names.size() - 1)) {
+            locks.lock(folder, false, report);
+            if (writes) {
+              locks.intend(folder, report);
+            }
+          }
+          locks.lock(own, writes, report);
+          locks.excludeIntentions(own, report);
+        });
+    return waits > before;
+  }
+
+  private static String nameOf(String database, String table) {
+    return (database + "." + table).toLowerCase(Locale.ROOT);
+  }
+
   private synchronized void lock(String name, boolean writes) throws IOException {
+    if (!script.isPresent()) {
+      acquire(
+          "the home's tables", true, report -> locks.lock(APPLICATIONS, true, this::reportTurn));
+    }
+    String lower = name.toLowerCase(Locale.ROOT);
+    acquire(describe(lower), writes, report -> locks.lock(lower, writes, report));
+  }
+
+  private interface Acquisition {
+    void run(Runnable beforeWaiting) throws IOException;
+  }
+
+  private void acquire(String subject, boolean writes, Acquisition acquisition) throws IOException {
     if (deadlock != null) {
       throw deadlock;
     }
-    if (!isScript) {
-      acquire(APPLICATIONS, true, true);
-    }
-    acquire(name.toLowerCase(Locale.ROOT), writes, true);
-  }
-
-  private boolean acquire(String name, boolean writes, boolean waits) throws IOException {
-    FileLock present = held.get(name);
-    if (present != null && (!writes || !present.isShared())) {
-      return true;
-    }
-    long position =
-        UUID.nameUUIDFromBytes(name.getBytes(UTF_8)).getMostSignificantBits() >>> 3 << 1;
-    FileLock gate = lockByte(position, name, writes, waits);
-    if (gate == null) {
-      return false;
-    }
-    gates.put(name, gate);
-    if (present != null) {
-      present.release();
-    }
-    FileLock lock = lockByte(position + 1, name, writes, waits);
-    if (lock == null) {
-      return false;
-    }
-    held.put(name, lock);
-    if (!writes) {
-      gates.remove(name);
-      gate.release();
-    }
-    return true;
-  }
-
-  private @Nullable FileLock lockByte(long position, String name, boolean writes, boolean waits)
-      throws IOException {
-    FileLock lock = file.tryLock(position, 1, !writes);
-    if (lock != null || !waits) {
-      return lock;
-    }
-    reportWait(name, writes);
     try {
-      return file.lock(position, 1, !writes);
-    } catch (IOException e) {
-      // Java has no exception of its own for a deadlock, and tryLock has ruled out other causes.
+      acquisition.run(() -> reportWait(subject, writes));
+    } catch (NamedLocks.DeadlockException e) {
       deadlock =
-          file.isOpen()
-              ? new IOException(
-                  "This job and another would wait for each other over "
-                      + name
-                      + ". Make one depend on the other, or give them retries.")
-              : e;
+          new IOException(
+              "This job and another would wait for each other over "
+                  + subject
+                  + ". Make one depend on the other, or give them retries.");
       throw deadlock;
     }
   }
 
-  private static void reportWait(String name, boolean writes) {
+  private static String describe(String name) {
+    return (name.contains(".") ? "the table " : "the database ") + name;
+  }
+
+  private void reportTurn() {
+    System.err.println("Waiting for another Spark application that uses the home's tables.");
+  }
+
+  private void reportWait(String subject, boolean writes) {
+    waits++;
     System.err.println(
-        name.equals(APPLICATIONS)
-            ? "Waiting for another Spark application that uses the home's tables."
-            : "Waiting for another job that "
-                + (writes ? "uses" : "changes")
-                + (name.contains(".") ? " the table " : " the database ")
-                + name
-                + ".");
+        "Waiting for another job that " + (writes ? "uses " : "changes ") + subject + ".");
   }
 
   synchronized void release() throws IOException {
     deadlock = null;
-    for (Map<String, FileLock> locks : Arrays.asList(held, gates)) {
-      for (FileLock lock : locks.values()) {
-        lock.release();
-      }
-      locks.clear();
-    }
+    managedFolders.clear();
+    lockedPaths.clear();
+    locks.releaseAll();
   }
 }

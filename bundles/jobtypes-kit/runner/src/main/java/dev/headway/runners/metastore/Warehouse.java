@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -77,18 +78,17 @@ public final class Warehouse {
    * @param hive the loader of the Hive engine's jars. Its Derby must open the metastore, because it
    *     cannot read a database that a later Derby has created
    */
-  public static synchronized Warehouse configure(Path folder, Path scratch, ClassLoader hive)
-      throws IOException {
+  public static synchronized Warehouse configure(
+      Path folder, Path scratch, Supplier<ClassLoader> hive) throws IOException {
     if (instance == null) {
-      instance = new Warehouse(folder, hive);
+      instance = new Warehouse(folder, hive.get());
     }
     // The Hive engine's hive-site.xml refers to these two.
     System.setProperty("headway.hive.data", folder.toString());
     System.setProperty("headway.hive.scratch", scratch.toString());
     // By default each table is created when its class is first mapped, but Hive accesses some
-    // tables
-    // by plain SQL before that. These settings do no harm if another job creates the metastore
-    // first.
+    // tables by plain SQL before that. These settings do no harm if another job creates the
+    // metastore first.
     if (!instance.database.exists()) {
       System.setProperty("datanucleus.autoStartMechanism", "Classes");
       System.setProperty(
@@ -133,10 +133,7 @@ public final class Warehouse {
     return lease.connect();
   }
 
-  /**
-   * Marks the metastore as complete. Call it before the first statement, after which the metastore
-   * holds users' data and must not be deleted.
-   */
+  /** Marks the metastore as complete, so that it is no longer deleted as unfinished. */
   public void markCreated() throws IOException {
     database.markCreated();
   }
@@ -147,12 +144,16 @@ public final class Warehouse {
     return !lease.isInUse();
   }
 
-  /** Returns false if the folder or the metastore has been deleted since this JVM opened it. */
-  public boolean isCurrent() throws IOException {
-    return lockFileKey().equals(lockFileKey) && (database.exists() || !database.hasBeenOpened());
+  /** Returns false if a folder or a metastore that this JVM has opened has been deleted since. */
+  public static boolean isIntact() throws IOException {
+    Warehouse own = current().orElse(null);
+    return own == null
+        || (own.lockFileKey().equals(own.lockFileKey)
+            && (own.database.exists() || !own.hasBeenOpened()));
   }
 
-  public void close() {
-    lease.release();
+  /** Closes the metastore if this JVM has it open. */
+  public static void close() {
+    current().ifPresent(own -> own.lease.release());
   }
 }

@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
  * its start, in the packages that {@code JobJvm} opens for this purpose.
  */
 final class ProcessSwitch {
-  /** Jobs share a JVM only if all their other variables are the same. */
+  /**
+   * The variables that the worker leaves out of {@code HEADWAY_WARM_KEY}. Jobs that share a JVM
+   * agree in all others.
+   */
   private static final Pattern OF_ONE_JOB =
       Pattern.compile(
           "^(?:JOB_(?:NAME|(?:OUTPUT_)?PROP_FILE)|HEADWAY_(?:(?:LOGICAL|INTERVAL)_[A-Z]+|ITEM)|KRB5CCNAME|PWD)=");

@@ -31,7 +31,7 @@ public final class WarmJvm {
   /** Engines leave classes and threads behind, so a JVM is replaced after this many jobs. */
   private static final int MAX_JOBS = 200;
 
-  /** The marker of a process that belongs to no attempt. */
+  /** The marker by which the worker knows a process that belongs to no attempt. */
   private static final long SHARED_MARKER = 1_000_000_000_000_000_000L;
 
   private static final long IDLE_TIMEOUT_NANOS = TimeUnit.MINUTES.toNanos(5);

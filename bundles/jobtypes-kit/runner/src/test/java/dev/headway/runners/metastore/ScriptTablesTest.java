@@ -22,6 +22,6 @@ class ScriptTablesTest {
           SELECT * FROM a.b; DROP DATABASE IF EXISTS a CASCADE | {a=true, a.b=false}
           """)
   void aScriptReservesWhatItNames(String script, String expected) {
-    assertThat(ScriptTables.of(List.of(script.split(";", -1)))).hasToString(expected);
+    assertThat(ScriptTables.of(List.of(script.split(";", -1))).names()).hasToString(expected);
   }
 }

@@ -3,6 +3,7 @@ package dev.headway.runners.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +29,12 @@ class TableLocksTest {
             switch (words[0]) {
               case "read" -> locks.read("shop", words[1]);
               case "write" -> locks.write("shop", words[1]);
+              case "scan" -> locks.lockFiles(words[1], false);
+              case "save" -> locks.lockFiles(words[1], true);
+              case "external", "managed" ->
+                  locks.useFolder("shop", words[1], words[2], words[0].equals("managed"));
+              case "insert" ->
+                  locks.reserve(ScriptTables.of(List.of("INSERT INTO shop." + words[1])));
               case "drop" -> locks.drop(words[1]);
               case "reserve" ->
                   locks.reserve(
@@ -72,13 +79,59 @@ class TableLocksTest {
     "write orders, write orders, uses the table shop.orders",
     "read orders, write orders, uses the table shop.orders",
     "read orders, drop shop, uses the database shop",
-    "drop shop, read orders, changes the database shop"
+    "drop shop, read orders, changes the database shop",
+    "save /data/a, scan file:/data/b/../a/, changes the files in /data/a",
+    "save /data/a/day=1, scan file:///data/a, changes the files in /data/a",
+    "save /data/a/day=1, scan /data/a/day=*/part, changes the files in /data/a",
+    "save /data, scan /data/a/day=1, changes the files in /data/a/day=1",
+    "scan /data/a, save /data/a/day=1, uses the files in /data/a/day=1",
+    "scan s3a://b/a/day=1, save s3a://b/a, uses the files in s3a://b/a",
+    "external orders /data/a, save /data/a, uses the files in /data/a"
   })
   void aJobWaitsUntilTheOtherEnds(String held, String wanted, String reason) throws IOException {
     first.send(held);
     assertThat(second.send(wanted)).isEqualTo("Waiting for another job that " + reason + ".");
     first.send("end");
     assertThat(second.nextResult()).isEqualTo(wanted);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "save /data/a/day=1, save /data/a/day=2",
+    "save /data/a, scan /data/ab",
+    "save s3a://one/a, save s3a://other/a",
+    "scan /data, scan /data/a"
+  })
+  void jobsThatCannotSpoilEachOthersFilesDoNotWait(String held, String wanted) throws IOException {
+    assertThat(first.send(held)).isEqualTo(held);
+    assertThat(second.send(wanted)).isEqualTo(wanted);
+  }
+
+  @Test
+  void aFolderWithBracketsInItsNameIsNoWildcard() throws IOException {
+    Path odd = Files.createDirectory(folder.resolve("[home]"));
+    first.send("save " + odd.resolve("a"));
+    assertThat(second.send("save " + odd.resolve("b"))).startsWith("save");
+  }
+
+  @Test
+  void aJobWritesInsideAFolderThatItReads() throws IOException {
+    for (String command : List.of("scan /data", "save /data/a", "save /data", "scan /data/b")) {
+      assertThat(first.send(command)).isEqualTo(command);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "reserve copy, external, external copy",
+    "reserve copy, managed, Waiting",
+    "insert copy, external, Waiting"
+  })
+  void aSecondTableOnTheSameFolderWaitsOnlyIfItsFilesMayChange(
+      String script, String kind, String reply) throws IOException {
+    first.send("external orders /data/a");
+    second.send(script);
+    assertThat(second.send(kind + " copy /data/a")).startsWith(reply);
   }
 
   @Test
@@ -125,6 +178,6 @@ class TableLocksTest {
         .filteredOn(result -> !result.startsWith("write "))
         .singleElement()
         .asString()
-        .contains("would wait for each other over shop.");
+        .contains("would wait for each other over the table shop.");
   }
 }

@@ -5,8 +5,10 @@ import dev.headway.runners.spark.catalog.HomeCatalogExtension;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.spark.MapOutputTrackerMaster;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.classic.SparkSession;
+import scala.jdk.javaapi.CollectionConverters;
 
 /**
  * The Spark context of a warm JVM, which always has the pinned Spark. Settings, variables,
@@ -31,6 +33,7 @@ final class SharedSparkContext {
   /** Returns false if the job has added a jar or a file, which a context cannot forget. */
   boolean reset() throws IOException {
     session.catalog().clearCache();
+    deleteShuffleFiles();
     Optional<Warehouse> warehouse = Warehouse.current();
     // Spark starts the metastore when it is first asked about global temporary views.
     if (warehouse.isPresent() && warehouse.get().hasBeenOpened()) {
@@ -46,6 +49,16 @@ final class SharedSparkContext {
         && warehouse.get().endJob()
         && countFiles() == ownFiles
         && !context.isStopped();
+  }
+
+  /** Spark would keep them until a garbage collection, which an idle JVM does not have. */
+  private void deleteShuffleFiles() {
+    MapOutputTrackerMaster outputs = (MapOutputTrackerMaster) context.env().mapOutputTracker();
+    if (context.cleaner().isDefined()) {
+      for (Object id : CollectionConverters.asJava(outputs.shuffleStatuses().keys().toList())) {
+        context.cleaner().get().doCleanupShuffle((Integer) id, true);
+      }
+    }
   }
 
   private int countFiles() {

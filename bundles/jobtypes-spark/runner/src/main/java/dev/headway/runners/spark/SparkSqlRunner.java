@@ -4,9 +4,9 @@ import dev.headway.runners.JobFailure;
 import dev.headway.runners.Runner;
 import dev.headway.runners.metastore.ScriptTables;
 import dev.headway.runners.metastore.Warehouse;
+import dev.headway.runners.metastore.WarehouseEngine;
 import dev.headway.runners.sql.SqlDialect;
 import dev.headway.runners.sql.SqlScript;
-import dev.headway.runners.warm.WarmEngine;
 import dev.headway.runners.warm.WarmJvm;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The Spark application that runs the script of a {@code spark-sql} job. */
-public final class SparkSqlRunner implements WarmEngine {
+public final class SparkSqlRunner implements WarehouseEngine {
   private final boolean isWarm;
   private @Nullable SharedSparkContext shared;
 
@@ -35,12 +35,6 @@ public final class SparkSqlRunner implements WarmEngine {
   }
 
   @Override
-  public boolean isCurrent() throws IOException {
-    Optional<Warehouse> warehouse = Warehouse.current();
-    return !warehouse.isPresent() || warehouse.get().isCurrent();
-  }
-
-  @Override
   public boolean run(Path request) {
     return Runner.succeeds(() -> run(ScriptValues.read(request)));
   }
@@ -48,11 +42,6 @@ public final class SparkSqlRunner implements WarmEngine {
   @Override
   public boolean reset() throws IOException {
     return shared == null || shared.reset();
-  }
-
-  @Override
-  public void close() {
-    Warehouse.current().ifPresent(Warehouse::close);
   }
 
   private ReflectiveSparkSession openSession(ScriptValues values)

@@ -1,5 +1,8 @@
 package dev.headway.runners.spark.catalog;
 
+import dev.headway.runners.metastore.Warehouse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
@@ -45,9 +48,19 @@ final class FileQueryRule extends Rule<LogicalPlan> {
 
           @Override
           public LogicalPlan apply(LogicalPlan node) {
+            lock(((UnresolvedRelation) node).multipartIdentifier().last());
             return new ResolveSQLOnFile(session).apply(node);
           }
         });
+  }
+
+  /** The lock is taken before Spark lists the files and infers their columns. */
+  private static void lock(String path) {
+    try {
+      Warehouse.required().tables().lockFiles(path, false);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static boolean namesFiles(UnresolvedRelation relation) {

@@ -6,6 +6,7 @@ import dev.headway.runners.metastore.Warehouse;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -43,11 +44,10 @@ final class HomeMetastore {
   void register() {
     try {
       boolean isFirst = !Warehouse.current().isPresent();
-      Warehouse warehouse =
-          Warehouse.configure(
-              folder(), Paths.get(System.getProperty("java.io.tmpdir"), "hive"), isolatedLoader());
+      Warehouse.configure(
+          folder(), Paths.get(System.getProperty("java.io.tmpdir"), "hive"), this::isolatedLoader);
       if (isFirst) {
-        Runtime.getRuntime().addShutdownHook(new Thread(warehouse::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(Warehouse::close));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -55,11 +55,15 @@ final class HomeMetastore {
   }
 
   /** Returns a loader that does not see Spark's jars, which include a later release of Derby. */
-  private ClassLoader isolatedLoader() throws IOException {
+  private ClassLoader isolatedLoader() {
     String[] entries = classPath().split(File.pathSeparator, -1);
     URL[] urls = new URL[entries.length];
     for (int i = 0; i < entries.length; i++) {
-      urls[i] = new File(entries[i]).toURI().toURL();
+      try {
+        urls[i] = new File(entries[i]).toURI().toURL();
+      } catch (MalformedURLException e) {
+        throw new UncheckedIOException(e);
+      }
     }
     return new URLClassLoader(urls, ClassLoader.getSystemClassLoader().getParent());
   }

@@ -1,27 +1,35 @@
 package dev.headway.runners.spark.catalog;
 
+import dev.headway.runners.metastore.TableLocks;
 import dev.headway.runners.metastore.Warehouse;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.datasources.FileIndex;
+import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
+import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 import scala.runtime.BoxedUnit;
 
 /**
- * Locks the tables that a command is about to write. Spark has dozens of commands, and each has its
- * table, or the table's name, among its fields.
+ * Locks the tables and the files that a command is about to write, and the files that a query reads
+ * by their path. Spark has dozens of commands, and each has its target among its fields.
  */
 final class WriteLockRule {
   private static final Pattern ONLY_READS = Pattern.compile("(?:Show|Describe|Explain|Refresh).*");
 
   private final SparkSession session;
+  private final TableLocks locks = Warehouse.required().tables();
 
   private WriteLockRule(SparkSession session) {
     this.session = session;
@@ -31,41 +39,64 @@ final class WriteLockRule {
     extensions.injectCheckRule(
         session ->
             plan -> {
-              new WriteLockRule((SparkSession) session).lockTargets(plan);
+              try {
+                new WriteLockRule((SparkSession) session).lock(plan);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
               return BoxedUnit.UNIT;
             });
   }
 
-  private void lockTargets(LogicalPlan node) {
+  private void lock(LogicalPlan node) throws IOException {
     if (node instanceof Command && !ONLY_READS.matcher(node.nodeName()).matches()) {
-      CollectionConverters.asJava(node.productIterator()).forEachRemaining(this::lockIfTable);
+      for (int i = 0; i < node.productArity(); i++) {
+        lockTarget(node.productElement(i), node.nodeName().matches("Insert.*|.*AsSelect.*"));
+      }
+    } else if (node instanceof LogicalRelation) {
+      lockSource((LogicalRelation) node);
     }
-    CollectionConverters.asJava(node.children()).forEach(this::lockTargets);
+    for (LogicalPlan child : CollectionConverters.asJava(node.children())) {
+      lock(child);
+    }
   }
 
-  private void lockIfTable(Object field) {
+  private void lockTarget(Object field, boolean writesRows) throws IOException {
     if (field instanceof Option && ((Option<?>) field).isDefined()) {
-      lockIfTable(((Option<?>) field).get());
+      lockTarget(((Option<?>) field).get(), writesRows);
     } else if (field instanceof CatalogTable) {
-      lock(((CatalogTable) field).identifier());
+      lockTable(((CatalogTable) field).identifier());
+      lockTarget(((CatalogTable) field).storage(), writesRows);
     } else if (field instanceof TableIdentifier
         && ((TableIdentifier) field).database().isDefined()) {
       // A name without a database is that of a temporary view.
-      lock((TableIdentifier) field);
+      lockTable((TableIdentifier) field);
+    } else if (field instanceof CatalogStorageFormat) {
+      lockTarget(((CatalogStorageFormat) field).locationUri(), writesRows);
+    } else if (writesRows && field instanceof URI) {
+      locks.lockFiles(new Path((URI) field).toString(), true);
+    } else if (writesRows && field instanceof Path) {
+      locks.lockFiles(field.toString(), true);
     }
   }
 
-  private void lock(TableIdentifier table) {
-    try {
-      Warehouse.required()
-          .tables()
-          .write(
-              table.database().isDefined()
-                  ? table.database().get()
-                  : session.catalog().currentDatabase(),
-              table.table());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private void lockTable(TableIdentifier table) throws IOException {
+    locks.write(
+        table.database().isDefined() ? table.database().get() : session.catalog().currentDatabase(),
+        table.table());
+  }
+
+  /** Spark has already listed the files, so it must list them again after a wait. */
+  private void lockSource(LogicalRelation relation) throws IOException {
+    if (relation.catalogTable().isEmpty() && relation.relation() instanceof HadoopFsRelation) {
+      FileIndex files = ((HadoopFsRelation) relation.relation()).location();
+      boolean hasWaited = false;
+      for (Path root : CollectionConverters.asJava(files.rootPaths())) {
+        hasWaited |= locks.lockFiles(root.toString(), false);
+      }
+      if (hasWaited) {
+        files.refresh();
+      }
     }
   }
 }

@@ -1,0 +1,44 @@
+package dev.headway.runners.metastore;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gives the different spellings of a path in Hadoop's notation one name. */
+final class Locations {
+  private static final Pattern REMOTE =
+      Pattern.compile("(?s)(?!file:)([a-zA-Z][\\w+.-]*://[^/]*)(.*)");
+
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  private Locations() {}
+
+  /**
+   * Returns the names of the folders that lead to the path, with the path's own name last. A path
+   * with wildcards stands for the folder that contains all its matches.
+   */
+  static List<String> leadingTo(String location) throws IOException {
+    Matcher remote = REMOTE.matcher(location);
+    boolean isRemote = remote.matches();
+    String path =
+        isRemote
+            ? remote.group(2)
+            : new File(location.replaceFirst("^file:(?://[^/]*)?", "")).getCanonicalPath();
+    List<String> names = new ArrayList<>();
+    String name = isRemote ? remote.group(1) : "";
+    names.add(name + "/");
+    for (String part : path.split("/", -1)) {
+      if (!part.isEmpty()) {
+        name += "/" + part;
+        if (WILDCARD.matcher(part).find() && !new File(name).exists()) {
+          break;
+        }
+        names.add(name);
+      }
+    }
+    return names;
+  }
+}
