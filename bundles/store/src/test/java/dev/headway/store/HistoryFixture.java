@@ -72,6 +72,7 @@ abstract class HistoryFixture extends StoreFixture {
                     LogPosition.START,
                     AttemptDetails.NONE)),
             List.of(new RunChanges.RunLogText(id, 0, "own")),
+            Map.of(),
             Map.of(attempt.id(), "x".repeat(1000)),
             List.of(),
             List.of(),

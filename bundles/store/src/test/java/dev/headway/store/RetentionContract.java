@@ -326,6 +326,7 @@ abstract class RetentionContract extends HistoryFixture {
             List.of(attempt),
             List.of(),
             Map.of(),
+            Map.of(),
             List.of(),
             List.of(),
             List.of(record),

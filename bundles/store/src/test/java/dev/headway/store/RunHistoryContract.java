@@ -183,6 +183,7 @@ abstract class RunHistoryContract extends RunFixture {
             List.of(taskAttempt(1, 100, 400), taskAttempt(2, 8_000, 9_000)),
             List.of(),
             Map.of(),
+            Map.of(),
             List.of(),
             List.of(),
             List.of(

@@ -67,8 +67,8 @@ abstract class RunStoreContract extends RunFixture {
         Map.of(SampleRecords.runningAttempt(run, 1, 2).id(), SampleRecords.properties());
     RunChanges changes =
         new RunChanges(
-            List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of(),
-            List.of(), given, List.of());
+            List.of(), List.of(), List.of(), List.of(), List.of(), Map.of(), Map.of(), List.of(),
+            List.of(), List.of(), given, List.of());
     runs.commit(changes);
     runs.commit(changes);
     reopen();
@@ -235,6 +235,7 @@ abstract class RunStoreContract extends RunFixture {
             List.of(),
             List.of(attempt(attempt, Status.FAILED)),
             List.of(),
+            Map.of(),
             Map.of(attempt, "lost é\n"),
             List.of(),
             List.of(),
@@ -244,5 +245,26 @@ abstract class RunStoreContract extends RunFixture {
     assertThat(text(attempt)).isEqualTo("one\nlost é\n");
     assertThat(runs.load(7, -1).orElseThrow().attempts().get(0).log().length())
         .isEqualTo(logs.length(LogKey.of(attempt)));
+  }
+
+  @Test
+  void aLastChunkReplacesTheOutputThatItsWorkerSentBeforeARestart() {
+    AttemptId attempt = start(run, 1, 0);
+    append(attempt, "w1", 0, "one\n");
+    runs.commit(
+        new RunChanges(
+            List.of(),
+            List.of(),
+            List.of(),
+            List.of(attempt(attempt, Status.SUCCEEDED)),
+            List.of(),
+            Map.of(attempt, new LogChunk(LogPosition.START, new LogPosition(8, 8), "one\ntwo\n")),
+            Map.of(attempt, "three\n"),
+            List.of(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            List.of()));
+    assertThat(text(attempt)).isEqualTo("one\ntwo\nthree\n");
   }
 }

@@ -239,6 +239,7 @@ public final class SampleRecords {
         attempts,
         runLogs,
         Map.of(),
+        Map.of(),
         notices,
         ticks,
         List.of(),

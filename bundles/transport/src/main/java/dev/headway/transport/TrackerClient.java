@@ -64,7 +64,7 @@ public final class TrackerClient implements InterTrackerProtocol {
 
   TrackerClient(HttpClient client, String token, Supplier<TrackerAddresses> addresses) {
     this.client = client;
-    this.authorization = "Bearer " + token;
+    this.authorization = WireProtocol.BEARER + token;
     this.addresses = addresses;
   }
 

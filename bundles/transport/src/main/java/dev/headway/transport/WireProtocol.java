@@ -33,6 +33,7 @@ public final class WireProtocol {
   /** The header in which a standby names the leader. */
   public static final String LEADER = "Headway-Leader";
 
+  static final String BEARER = "Bearer ";
   static final String HEARTBEAT = ROOT + "heartbeat";
   static final String PARCELS = ROOT + "parcels";
   static final String ARCHIVES = ROOT + "archives/";
@@ -116,11 +117,14 @@ public final class WireProtocol {
   private WireProtocol() {}
 
   public static String tokenIn(@Nullable String authorization) {
-    return requireNonNullElse(authorization, "").replaceFirst("^Bearer ", "");
+    String header = requireNonNullElse(authorization, "");
+    return header.startsWith(BEARER) ? header.substring(BEARER.length()) : header;
   }
 
   static String write(HeartbeatReply reply) {
-    return GSON.toJson(
+    // Gson's own StringWriter would take a lock for each token.
+    StringBuilder json = new StringBuilder();
+    GSON.toJson(
         new HeartbeatResponse<>(
             reply.epoch(),
             reply.sequence(),
@@ -129,7 +133,9 @@ public final class WireProtocol {
                     action ->
                         new NamedAction<Object>(
                             requireNonNull(KINDS.get(action.getClass())), action))
-                .toList()));
+                .toList()),
+        json);
+    return json.toString();
   }
 
   static HeartbeatReply readReply(String json) {

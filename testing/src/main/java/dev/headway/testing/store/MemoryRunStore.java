@@ -49,6 +49,7 @@ public final class MemoryRunStore implements RunStore, LogStore {
   private final Map<Long, Map<Integer, JobRecord>> jobs = new HashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final Map<LogKey, ByteArrayOutputStream> logs = new HashMap<>();
+  private final Map<LogKey, Long> lastChunkStarts = new HashMap<>();
   private final Map<LogKey, AttemptProperties> properties = new HashMap<>();
   private final List<Notice> notices = new ArrayList<>();
   private final Map<List<Object>, PlanRecord> plans = new LinkedHashMap<>();
@@ -176,6 +177,7 @@ public final class MemoryRunStore implements RunStore, LogStore {
     changes
         .runLogs()
         .forEach(text -> write(LogKey.ofRun(text.runId()), text.offset(), text.text()));
+    changes.lastChunks().forEach(this::append);
     changes
         .lastLogLines()
         .forEach(
@@ -219,6 +221,14 @@ public final class MemoryRunStore implements RunStore, LogStore {
 
   private void write(LogKey key, long offset, String text) {
     ByteArrayOutputStream log = logs.computeIfAbsent(key, any -> new ByteArrayOutputStream());
+    if (text.isEmpty()) {
+      return;
+    }
+    if (Long.valueOf(offset).equals(lastChunkStarts.put(key, offset))) {
+      byte[] before = log.toByteArray();
+      log.reset();
+      log.write(before, 0, (int) offset);
+    }
     constraint(offset == log.size(), "text goes at the end of its log", key);
     log.writeBytes(text.getBytes(UTF_8));
   }

@@ -1,6 +1,7 @@
 package dev.headway.core.scheduling;
 
 import dev.headway.core.project.ProjectVersion;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -123,5 +124,12 @@ public record Needs(
         shunned,
         workers,
         origin);
+  }
+
+  /** Uses only the components that tend to differ, because every task's needs are hashed often. */
+  @Override
+  public int hashCode() {
+    return Objects.hash(worker, jobType, pool, cappedRun, memory)
+        + (origin == null ? 0 : Long.hashCode(origin.version().projectId()));
   }
 }

@@ -11,4 +11,9 @@ import dev.headway.core.worker.TaskId;
  * @param priority the priority of the task's run. A higher number goes first
  * @param needs the task's requirements for a slot
  */
-public record WaitingTask(TaskId id, String queue, long projectId, int priority, Needs needs) {}
+public record WaitingTask(TaskId id, String queue, long projectId, int priority, Needs needs) {
+  @Override
+  public int hashCode() {
+    return id.hashCode();
+  }
+}

@@ -8,6 +8,9 @@ import java.util.regex.Pattern;
 
 /** One line of a log, in Azkaban's layout: {@code dd-MM-yyyy HH:mm:ss zone source LEVEL - text}. */
 public record LogLine(Level level, String text) {
+  /** The last line of a job that has no commands. */
+  public static final LogLine NOTHING_TO_RUN = new LogLine(Level.DEBUG, "Nothing to run.");
+
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("dd-MM-yyyy HH:mm:ss z", Locale.US);
   private static final Pattern LAYOUT =

@@ -1,7 +1,5 @@
 package dev.headway.internal.project;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
@@ -14,8 +12,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,24 +58,27 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
         });
     Map<String, String> faults = new HashMap<>();
     Map<String, String> resolved = resolve(properties, verbatim, resolver, now, faults);
-    Map<String, String> asWritten = Property.values(given);
-    Masks masks = Masks.of(asWritten, resolved).and(secrets.values());
-    Map<String, String> shown = masks.apply(resolved);
-    return truncateAll(
-        masks.apply(asWritten).entrySet().stream()
-            .filter(written -> !JobOutputs.isMetadata(written.getKey()))
-            .filter(written -> !secrets.containsKey(written.getKey()))
-            .map(
-                written ->
+    Masks masks = Masks.of(Property.values(given), resolved).and(secrets.values());
+    List<ResolvedProperty> all = new ArrayList<>();
+    new TreeMap<>(given)
+        .forEach(
+            (key, property) -> {
+              if (!JobOutputs.isMetadata(key) && !secrets.containsKey(key)) {
+                String written = masks.apply(key, property.value());
+                String value = resolved.get(key);
+                String fault = faults.get(key);
+                all.add(
                     new ResolvedProperty(
-                        written.getKey(),
-                        written.getValue(),
-                        shown.get(written.getKey()),
-                        Optional.ofNullable(faults.get(written.getKey()))
-                            .map(masks::apply)
-                            .orElse(null),
-                        requireNonNull(given.get(written.getKey())).origin()))
-            .toList());
+                        key,
+                        written,
+                        value == null
+                            ? null
+                            : value.equals(property.value()) ? written : masks.apply(key, value),
+                        fault == null ? null : masks.apply(fault),
+                        property.origin()));
+              }
+            });
+    return truncateAll(all);
   }
 
   private static Map<String, String> resolve(
@@ -118,7 +119,10 @@ public record AttemptProperties(List<ResolvedProperty> properties, @Nullable Str
           shortened.key().length()
               + shortened.written().length()
               + String.valueOf(shortened.value()).length();
-      isCut |= size > room || !shortened.equals(property);
+      isCut |=
+          size > room
+              || property.written().length() > MAX_VALUE_LENGTH
+              || (value != null && value.length() > MAX_VALUE_LENGTH);
       if (size <= room) {
         kept.add(shortened);
         room -= size;

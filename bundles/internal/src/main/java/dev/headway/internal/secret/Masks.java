@@ -250,8 +250,12 @@ public record Masks(List<String> values, List<Pair> besideKeys) {
   public Map<String, String> apply(Map<String, String> properties) {
     Masks all = and(of(properties));
     Map<String, String> shown = new TreeMap<>();
-    properties.forEach(
-        (key, value) -> shown.put(key, hidesWhole(key, value) ? MASK : all.apply(value)));
+    properties.forEach((key, value) -> shown.put(key, all.apply(key, value)));
     return shown;
+  }
+
+  /** Returns one property's value for display. */
+  public String apply(String key, String value) {
+    return hidesWhole(key, value) ? MASK : apply(value);
   }
 }

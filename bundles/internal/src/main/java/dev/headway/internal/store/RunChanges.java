@@ -4,6 +4,7 @@ import dev.headway.internal.notice.Notice;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogChunk;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.function.Function;
  * the same key.
  *
  * @param submissions the runs that are new; each is also in {@code runs}
+ * @param lastChunks the last output of attempts that end in this transaction
  * @param lastLogLines the lines to append to the logs of attempts that no worker writes to any
  *     more, because they are lost or deferred
  */
@@ -24,6 +26,7 @@ public record RunChanges(
     List<JobRecord> jobs,
     List<AttemptRecord> attempts,
     List<RunLogText> runLogs,
+    Map<AttemptId, LogChunk> lastChunks,
     Map<AttemptId, String> lastLogLines,
     List<Notice> notices,
     List<Tick> ticks,
@@ -39,11 +42,13 @@ public record RunChanges(
     if (all.size() == 1) {
       return all.get(0);
     }
+    Map<AttemptId, LogChunk> lastChunks = new LinkedHashMap<>();
     Map<AttemptId, String> lastLogLines = new LinkedHashMap<>();
     Map<AttemptId, AttemptProperties> properties = new LinkedHashMap<>();
     for (RunChanges changes : all) {
       changes.lastLogLines.forEach(
           (attempt, text) -> lastLogLines.merge(attempt, text, String::concat));
+      lastChunks.putAll(changes.lastChunks);
       changes.properties.forEach(properties::putIfAbsent);
     }
     return new RunChanges(
@@ -52,6 +57,7 @@ public record RunChanges(
         newest(joined(all, RunChanges::jobs), job -> List.of(job.runId(), job.job())),
         newest(joined(all, RunChanges::attempts), AttemptRecord::id),
         joined(all, RunChanges::runLogs),
+        lastChunks,
         lastLogLines,
         joined(all, RunChanges::notices),
         joined(all, RunChanges::ticks),
@@ -77,6 +83,7 @@ public record RunChanges(
         && jobs.isEmpty()
         && attempts.isEmpty()
         && runLogs.isEmpty()
+        && lastChunks.isEmpty()
         && lastLogLines.isEmpty()
         && notices.isEmpty()
         && ticks.isEmpty()

@@ -45,4 +45,17 @@ public record AttemptId(TaskId task, int number) {
   public String toString() {
     return task.run() + "_" + task.job() + "_" + task.task() + "_" + number;
   }
+
+  // Every heartbeat looks its attempts up, and the quick compiler does not inline the generated
+  // methods.
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof AttemptId id && number == id.number && task.equals(id.task);
+  }
+
+  @Override
+  public int hashCode() {
+    return task.hashCode() * 31 + number;
+  }
 }

@@ -11,6 +11,9 @@ import java.util.List;
  */
 public record JobTypeSource(
     String name, String version, List<String> types, State state, String note) {
+  /** The note of a bundle that is part of the release. */
+  public static final String BUILT_IN = "Built in.";
+
   /** How the worker uses the source. */
   public enum State {
     /** New attempts use this source. */

@@ -17,6 +17,8 @@ import dev.headway.internal.store.RunRecord;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogChunk;
+import dev.headway.internal.worker.LogPosition;
 import dev.headway.jobtracker.fault.RunFault;
 import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.notice.RunNotices;
@@ -45,6 +47,7 @@ public final class PendingChanges {
   private final Map<Run, ChangedRun> runs = new LinkedHashMap<>();
   private final Map<AttemptId, AttemptRecord> attempts = new LinkedHashMap<>();
   private final List<RunChanges.RunLogText> runLogs = new ArrayList<>();
+  private final Map<AttemptId, LogChunk> lastChunks = new LinkedHashMap<>();
   private final Map<AttemptId, String> lastLogLines = new LinkedHashMap<>();
   private final List<BatchResult.QueueWait> queueWaits = new ArrayList<>();
   private final List<PlanRecord> plans = new ArrayList<>();
@@ -157,6 +160,10 @@ public final class PendingChanges {
     attempts.put(attempt.id(), attempt);
   }
 
+  public void save(AttemptId attempt, LogChunk last) {
+    lastChunks.put(attempt, last);
+  }
+
   public void endLog(RunningAttempt attempt, String lastLine) {
     lastLogLines.put(attempt.id(), lastLine);
     logGrew(attempt);
@@ -165,10 +172,21 @@ public final class PendingChanges {
   /** Appends lines to the log of an attempt that its worker has handed over. */
   public void appendLog(Run run, AttemptId attempt, LogLine line, long now) {
     Node node = run.job(attempt.task()).node();
-    StringBuilder text = new StringBuilder();
-    line.appendTo(text, LogLine.prefix(Instant.ofEpochMilli(now).atZone(zone), node.name()));
-    lastLogLines.merge(attempt, text.toString(), String::concat);
+    lastLogLines.merge(attempt, format(line, node, now), String::concat);
     events.add(new RunEvent.LogGrew(run.key().id(), node.nestedId(), attempt.number()));
+  }
+
+  /** Returns a complete log that has only this line. */
+  public LogChunk wholeLog(RunningAttempt attempt, LogLine line, long now) {
+    String text = format(line, attempt.job().node(), now);
+    return new LogChunk(
+        LogPosition.START, new LogPosition(0, text.getBytes(UTF_8).length).complete(), text);
+  }
+
+  private String format(LogLine line, Node job, long now) {
+    StringBuilder text = new StringBuilder();
+    line.appendTo(text, LogLine.prefix(Instant.ofEpochMilli(now).atZone(zone), job.name()));
+    return text.toString();
   }
 
   /** Tells clients that a running job waits for something else than before. */
@@ -233,6 +251,7 @@ public final class PendingChanges {
             jobs,
             List.copyOf(attempts.values()),
             runLogs,
+            lastChunks,
             lastLogLines,
             notices,
             ticks,

@@ -14,6 +14,9 @@ import dev.headway.jobtracker.run.Run;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import dev.headway.jobtracker.worker.WorkerBlacklist;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -22,6 +25,11 @@ import java.util.TreeSet;
  * absent; project validation warns about it.
  */
 public record TaskRequirements(JobProperties properties, WorkerBlacklist blacklist) {
+  private static final String LABELS = "headway.labels";
+  private static final String MEMORY = "headway.memory";
+  private static final String POOL = "headway.pool";
+  private static final List<String> KEYS = List.of(LABELS, MEMORY, POOL);
+
   /**
    * Refuses a run if its queue does not exist, does not admit the user or project, or is stopped.
    */
@@ -46,12 +54,13 @@ public record TaskRequirements(JobProperties properties, WorkerBlacklist blackli
 
   public WaitingTask task(Run run, JobState job) {
     Node node = job.node();
-    long memory = memory(run, node);
+    Map<String, String> values = properties.literals(run, node, KEYS);
+    long memory = memory(values);
     boolean placesRun = run.worker() == null && !run.policy().isSpread();
     Run.Requirements all =
         placesRun
             ? run.requirements(() -> runRequirements(run))
-            : new Run.Requirements(Set.of(), labels(run, node), memory);
+            : new Run.Requirements(Set.of(), labels(values), memory);
     return new WaitingTask(
         RunningAttempt.idOf(run, job).task(),
         run.policy().queue(),
@@ -65,7 +74,7 @@ public record TaskRequirements(JobProperties properties, WorkerBlacklist blackli
             all.labels(),
             memory,
             all.maxMemory(),
-            properties.literal(run, node, "headway.pool").orElse(null),
+            values.get(POOL),
             run.maxConcurrentJobs() < Integer.MAX_VALUE ? run.key().id() : -1,
             run.hasSource(Occasion.Source.BACKFILL),
             run.worker() == null
@@ -86,21 +95,19 @@ public record TaskRequirements(JobProperties properties, WorkerBlacklist blackli
           && !disabled.contains(node.nestedId())
           && node.embeddingFlows().stream().map(Node::nestedId).noneMatch(disabled::contains)) {
         types.add(node.definition().type());
-        labels.addAll(labels(run, node));
-        memory = Math.max(memory, memory(run, node));
+        Map<String, String> values = properties.literals(run, node, KEYS);
+        labels.addAll(labels(values));
+        memory = Math.max(memory, memory(values));
       }
     }
     return new Run.Requirements(types, labels, memory);
   }
 
-  private Set<String> labels(Run run, Node node) {
-    return properties
-        .literal(run, node, "headway.labels")
-        .map(Resources::labelsIn)
-        .orElse(Set.of());
+  private static Set<String> labels(Map<String, String> values) {
+    return Optional.ofNullable(values.get(LABELS)).map(Resources::labelsIn).orElse(Set.of());
   }
 
-  private long memory(Run run, Node node) {
-    return properties.literal(run, node, "headway.memory").flatMap(Settings::parseSize).orElse(0L);
+  private static long memory(Map<String, String> values) {
+    return Optional.ofNullable(values.get(MEMORY)).flatMap(Settings::parseSize).orElse(0L);
   }
 }

@@ -119,10 +119,10 @@ public final class WaitingJobs {
     return had;
   }
 
-  Optional<TaskId> take(FreeSlot slot) {
+  Optional<WaitingTask> take(FreeSlot slot) {
     Optional<WaitingTask> task = isEmpty() ? Optional.empty() : scheduler.take(slot);
     task.ifPresent(this::forget);
-    return task.map(WaitingTask::id);
+    return task;
   }
 
   /**

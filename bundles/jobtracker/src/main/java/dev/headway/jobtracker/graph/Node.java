@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A job or a flow at one place in a {@link RunGraph}. It does not change once the graph is built.
  */
 public final class Node {
+  public static final String NOOP = "noop";
+
   private final int index;
   private final int position;
   private final String name;
@@ -138,7 +140,7 @@ public final class Node {
    * directory.
    */
   public boolean startsProcesses() {
-    return !isFlow() && !definition().type().equals("noop");
+    return !isFlow() && !definition().type().equals(NOOP);
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fault.RunFault;
+import dev.headway.jobtracker.log.LogIngestion;
 import dev.headway.jobtracker.worker.RunningAttempt;
 import dev.headway.jobtracker.worker.WorkerEvents;
 import dev.headway.jobtracker.worker.WorkerRegistry;
@@ -105,6 +106,9 @@ public final class HeartbeatHandler {
     boolean hasGrown = stored != null && stored.isAfter(attempt.log());
     if (hasGrown) {
       events.logGrew(attempt, requireNonNull(stored));
+    }
+    if (LogIngestion.isStoredWithEnd(report) && report.log().from().equals(attempt.log())) {
+      events.lastOutput(attempt, report.log());
     }
     // The rest of the report is ignored until its output is stored, so that a job's end is never
     // shown before its log.

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.cluster.ClusterRules;
 import dev.headway.core.run.Status;
+import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.core.worker.TaskId;
+import dev.headway.internal.log.LogLine;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogChunk;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskSignals;
@@ -31,6 +35,7 @@ import dev.headway.jobtracker.worker.WorkerEvents;
 import dev.headway.jobtracker.worker.WorkerRegistry;
 import dev.headway.jobtracker.worker.WorkerState;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -49,11 +54,12 @@ public record WorkerEventHandler(
     JobProperties properties)
     implements WorkerEvents {
   @Override
-  public void started(TaskId task, WorkerState holder) {
+  public boolean started(WaitingTask taken, WorkerState holder) {
+    TaskId task = taken.id();
     WorkerIdentity worker = requireNonNull(holder.lastHeartbeat()).worker();
     if (task.task() > 0) {
       plans.start(task, worker, batch.now());
-      return;
+      return true;
     }
     Run run = runs.find(task.run()).orElseThrow();
     JobState job = run.job(task);
@@ -71,14 +77,30 @@ public record WorkerEventHandler(
         new RunningAttempt(
             RunningAttempt.idOf(run, job),
             run,
-            requirements.task(run, job),
+            placesRun ? requirements.task(run, job) : taken,
             worker.id(),
             worker.boot(),
             batch.now(),
             LogPosition.START);
-    attempt.setInstant(!placesRun && holder.isInstant(attempt.task().needs()));
+    boolean isInstant = !placesRun && holder.isInstant(attempt.task().needs());
+    if (isInstant
+        && !job.node().startsProcesses()
+        && holder.stockNoopVersion().isPresent()
+        && properties.areLiteral(run, job.node())) {
+      endNoop(attempt, holder.stockNoopVersion().get());
+      return false;
+    }
+    attempt.setInstant(isInstant);
     batch.changes().save(attempt.running());
     workers.add(holder, attempt);
+    return true;
+  }
+
+  /** Records what the worker would report, since nothing in this {@code noop} could fail there. */
+  private void endNoop(RunningAttempt attempt, String version) {
+    attempt.setDetails(new AttemptDetails(version, null, null, Map.of(), List.of()));
+    lastOutput(attempt, batch.changes().wholeLog(attempt, LogLine.NOTHING_TO_RUN, batch.now()));
+    ended(attempt, Outcome.succeeded(null, Map.of()));
   }
 
   @Override
@@ -97,6 +119,12 @@ public record WorkerEventHandler(
       batch.changes().logGrew(attempt);
     }
     attempt.setLog(end);
+  }
+
+  @Override
+  public void lastOutput(RunningAttempt attempt, LogChunk chunk) {
+    batch.changes().save(attempt.id(), chunk);
+    logGrew(attempt, chunk.to());
   }
 
   @Override

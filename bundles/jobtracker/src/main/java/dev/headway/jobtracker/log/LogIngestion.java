@@ -31,14 +31,27 @@ import java.util.function.Function;
  */
 public record LogIngestion(
     LogStore store, Clock clock, Function<String, Map<AttemptId, String>> beingKilled) {
-  /** On a full disk, a job can still end if it has no more output than this left to store. */
-  private static final int MAX_LAST_CHUNK_ON_FULL_DISK = 8 * 1024;
+  private static final int MAX_CHUNK_WITH_END = 8 * 1024;
 
   /** A position past the end of any output, which makes the worker skip to the closing lines. */
   private static final long END_OF_OUTPUT = Long.MAX_VALUE / 2;
 
+  /**
+   * Returns whether the report has an attempt's last output, and so little of it that the
+   * JobTracker stores it with the attempt's end. That saves a commit, and works on a full disk too.
+   */
+  public static boolean isStoredWithEnd(AttemptReport report) {
+    return report.outcome() != null
+        && !report.log().isEmpty()
+        && report.log().text().length() <= MAX_CHUNK_WITH_END;
+  }
+
   static boolean hasOutput(Heartbeat heartbeat) {
-    return heartbeat.attempts().stream().anyMatch(report -> !report.log().isEmpty());
+    return heartbeat.attempts().stream().anyMatch(LogIngestion::hasOutput);
+  }
+
+  private static boolean hasOutput(AttemptReport report) {
+    return !report.log().isEmpty() && !isStoredWithEnd(report);
   }
 
   /**
@@ -52,7 +65,7 @@ public record LogIngestion(
       String worker = heartbeat.worker().id();
       Map<AttemptId, String> killed = isFull ? beingKilled.apply(worker) : Map.of();
       for (AttemptReport report : heartbeat.attempts()) {
-        if (!report.log().isEmpty()) {
+        if (hasOutput(report)) {
           (isFull ? onFullDisk(report, killed) : Optional.of(report.log()))
               .ifPresent(
                   chunk -> outputs.add(new LogStore.Output(report.attempt(), worker, chunk)));
@@ -68,8 +81,7 @@ public record LogIngestion(
    */
   private Optional<LogChunk> onFullDisk(AttemptReport report, Map<AttemptId, String> killed) {
     LogChunk chunk = report.log();
-    if (chunk.text().isEmpty()
-        || (report.outcome() != null && chunk.text().length() <= MAX_LAST_CHUNK_ON_FULL_DISK)) {
+    if (chunk.text().isEmpty()) {
       return Optional.of(chunk);
     }
     return Optional.ofNullable(killed.get(report.attempt()))

@@ -15,6 +15,7 @@ import dev.headway.jobtracker.run.Effect;
 import dev.headway.jobtracker.run.JobState;
 import dev.headway.jobtracker.run.Run;
 import java.net.URLEncoder;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -77,12 +78,10 @@ final class JobCallbacks {
    * than merging all of a job's properties.
    */
   private boolean hasAnyCallback(Run run, JobState job, List<String> events) {
-    for (String event : events) {
-      if (properties.isSet(run, job.node(), "job.notification." + event + ".1.url")) {
-        return true;
-      }
-    }
-    return properties.isSet(run, job.node(), HADOOP_URL);
+    List<String> keys = new ArrayList<>();
+    keys.add(HADOOP_URL);
+    events.forEach(event -> keys.add("job.notification." + event + ".1.url"));
+    return properties.isAnySet(run, job.node(), keys);
   }
 
   private static List<String> eventsOf(Status status) {

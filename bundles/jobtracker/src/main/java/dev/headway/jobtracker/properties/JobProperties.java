@@ -327,26 +327,33 @@ public final class JobProperties {
   }
 
   /**
-   * Returns one property as written, without substitution or outputs. Scheduling needs a few
+   * Returns some properties as written, without substitution or outputs. Scheduling needs a few
    * properties of every job, and merging all of them would be too slow.
    */
-  public Optional<String> literal(Run run, Node job, String key) {
-    PropertyLookup lookup = new PropertyLookup(key);
+  public Map<String, String> literals(Run run, Node job, List<String> keys) {
+    PropertyLookup lookup = new PropertyLookup(keys);
     precedence.visit(run, job, lookup);
     return lookup.result();
   }
 
-  /** Returns whether the key has a value at any level. Generated properties are not considered. */
-  public boolean isSet(Run run, Node job, String key) {
+  /** Returns whether one of the keys has a value. Generated properties are not considered. */
+  public boolean isAnySet(Run run, Node job, List<String> keys) {
     PropertyLookup lookup =
-        new PropertyLookup(key) {
+        new PropertyLookup(keys) {
           @Override
           public void inputs(Node node) {
             properties(run.inputs(node));
           }
         };
     precedence.visit(run, job, lookup);
-    return lookup.result().isPresent();
+    return !lookup.result().isEmpty();
+  }
+
+  /** Returns whether a worker would have nothing to resolve or to check in the job's properties. */
+  public boolean areLiteral(Run run, Node job) {
+    LiteralCheck check = new LiteralCheck(run);
+    precedence.visit(run, job, check);
+    return check.result();
   }
 
   private PropertyLevels levels(Run run, JobState job, int attempt) {

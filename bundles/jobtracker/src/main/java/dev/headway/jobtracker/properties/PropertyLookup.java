@@ -2,32 +2,44 @@ package dev.headway.jobtracker.properties;
 
 import dev.headway.core.project.Location;
 import dev.headway.core.project.Property;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Looks up one key across the levels of properties, ignoring outputs and generated properties. */
+/**
+ * Looks up a few keys across the levels of properties, ignoring outputs and generated properties.
+ */
 class PropertyLookup implements PropertyPrecedence.Visitor {
-  private final String key;
-  private @Nullable String found;
+  private final List<String> keys;
+  private final Map<String, String> found = new HashMap<>();
 
-  PropertyLookup(String key) {
-    this.key = key;
+  PropertyLookup(List<String> keys) {
+    this.keys = keys;
   }
 
   @Override
   public void properties(Map<String, Property> level) {
-    Property property = level.get(key);
-    found = property == null ? found : property.value();
+    for (int i = 0; i < keys.size() && !level.isEmpty(); i++) {
+      Property property = level.get(keys.get(i));
+      if (property != null) {
+        found.put(keys.get(i), property.value().strip());
+      }
+    }
   }
 
   @Override
   public void values(Map<String, String> level, Location origin) {
-    found = level.getOrDefault(key, found);
+    for (int i = 0; i < keys.size() && !level.isEmpty(); i++) {
+      String value = level.get(keys.get(i));
+      if (value != null) {
+        found.put(keys.get(i), value.strip());
+      }
+    }
   }
 
-  /** Returns the value without surrounding whitespace, or empty if it is missing or blank. */
-  Optional<String> result() {
-    return Optional.ofNullable(found).map(String::strip).filter(value -> !value.isEmpty());
+  /** Returns the values without surrounding whitespace. Those that are blank are left out. */
+  Map<String, String> result() {
+    found.values().removeIf(String::isEmpty);
+    return found;
   }
 }

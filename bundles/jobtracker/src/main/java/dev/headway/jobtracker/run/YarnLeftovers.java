@@ -30,6 +30,9 @@ public record YarnLeftovers(List<AttemptId> attempts, List<String> applications)
   }
 
   public YarnLeftovers and(YarnLeftovers later) {
+    if (later.attempts.isEmpty() && later.applications.isEmpty()) {
+      return this;
+    }
     return new YarnLeftovers(
         Stream.concat(attempts.stream(), later.attempts.stream())
             .skip(Math.max(0, attempts.size() + later.attempts.size() - MAX_ATTEMPTS))

@@ -409,6 +409,7 @@ public final class TrackerState {
    * workers.
    */
   public BatchResult finishBatch() {
+    dispatcher.startBatch();
     waiting.releaseDueRetries(batch.now());
     if (!isRestoreHold) {
       lossDetector.expireSilent(batch.now());
@@ -427,6 +428,9 @@ public final class TrackerState {
 
   /** Returns the time at which the next retry, heartbeat reply or deferred job is due. */
   public long nextDeadline() {
+    if (dispatcher.hasEndedJobs()) {
+      return batch.now();
+    }
     return Math.min(
         Math.min(waiting.nextDueTime(), heartbeats.nextDeadline()), deferrals.nextDeadline());
   }

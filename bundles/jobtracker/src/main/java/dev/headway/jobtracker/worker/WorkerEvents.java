@@ -1,8 +1,9 @@
 package dev.headway.jobtracker.worker;
 
-import dev.headway.core.worker.TaskId;
+import dev.headway.core.scheduling.WaitingTask;
 import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.LogChunk;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.TaskSignals;
@@ -13,8 +14,11 @@ import java.util.function.Supplier;
 
 /** Events on workers, which the JobTracker turns into changes to runs. */
 public interface WorkerEvents {
-  /** A task has been assigned to the worker, and becomes a running attempt. */
-  void started(TaskId task, WorkerState worker);
+  /**
+   * A task has been assigned to the worker, and becomes a running attempt. Returns false if the
+   * attempt had nothing to do, and has already ended.
+   */
+  boolean started(WaitingTask task, WorkerState worker);
 
   void signalled(RunningAttempt attempt, TaskSignals signals);
 
@@ -23,6 +27,9 @@ public interface WorkerEvents {
 
   /** More of the attempt's log has been stored. */
   void logGrew(RunningAttempt attempt, LogPosition end);
+
+  /** The attempt's last output has arrived, and is to be stored with its end. */
+  void lastOutput(RunningAttempt attempt, LogChunk chunk);
 
   void detailsChanged(RunningAttempt attempt);
 

@@ -11,7 +11,9 @@ import dev.headway.internal.worker.AttemptReport;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
 import dev.headway.internal.worker.InterTrackerProtocol;
+import dev.headway.internal.worker.JobTypeSource;
 import dev.headway.internal.worker.WorkerIdentity;
+import dev.headway.jobtracker.graph.Node;
 import dev.headway.jobtracker.run.Run;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -61,6 +63,7 @@ public final class WorkerState {
   boolean idempotentRerunChecked;
 
   private Map<String, JobTypeDescription> types = Map.of();
+  private Optional<String> stockNoopVersion = Optional.empty();
 
   /**
    * The ids of the runs whose directories the worker last reported. The next field is the time of
@@ -103,6 +106,10 @@ public final class WorkerState {
                   Collectors.toMap(
                       JobTypeDescription::name, type -> type, (first, second) -> first));
     }
+    if (lastHeartbeat == null
+        || !lastHeartbeat.jobTypeSources().equals(heartbeat.jobTypeSources())) {
+      stockNoopVersion = stockNoopVersionIn(heartbeat.jobTypeSources());
+    }
     if (lastHeartbeat == null) {
       // These attempts were loaded from the store before it was known which job types are instant.
       attempts.values().forEach(attempt -> attempt.isInstant = isInstant(attempt.task.needs()));
@@ -115,6 +122,22 @@ public final class WorkerState {
     poll = answer;
     lastHeard = now;
     idempotentRerunChecked = false;
+  }
+
+  private static Optional<String> stockNoopVersionIn(List<JobTypeSource> sources) {
+    List<JobTypeSource> active =
+        sources.stream()
+            .filter(source -> source.state() == JobTypeSource.State.ACTIVE)
+            .filter(source -> source.types().contains(Node.NOOP))
+            .toList();
+    return active.size() == 1 && active.get(0).note().equals(JobTypeSource.BUILT_IN)
+        ? Optional.of(active.get(0).version())
+        : Optional.empty();
+  }
+
+  /** Returns the version of the worker's {@code noop}, unless the site has replaced that type. */
+  public Optional<String> stockNoopVersion() {
+    return stockNoopVersion;
   }
 
   public boolean lacksDirectoryOf(Run run) {

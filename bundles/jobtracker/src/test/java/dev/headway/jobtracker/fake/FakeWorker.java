@@ -8,6 +8,7 @@ import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
+import dev.headway.internal.worker.JobTypeSource;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.internal.worker.WorkerIdentity;
@@ -32,6 +33,7 @@ public final class FakeWorker {
   private final Map<RunKey, Optional<Duration>> directories = new LinkedHashMap<>();
   private Consumer<FakeProcess> onClaim = process -> {};
   private List<JobTypeDescription> types = List.of();
+  private List<JobTypeSource> sources = List.of();
   private HeartbeatReply newest = new HeartbeatReply(0, 0, List.of());
   private long incarnation = 1;
   private long sequence;
@@ -65,6 +67,10 @@ public final class FakeWorker {
         Stream.of(names)
             .map(name -> new JobTypeDescription(name, "", List.of(), name.equals("noop")))
             .toList();
+  }
+
+  public void setSources(JobTypeSource... given) {
+    sources = List.of(given);
   }
 
   public FakeWorker withResources(long memory, String refusal, String... labels) {
@@ -113,7 +119,7 @@ public final class FakeWorker {
         ++sequence,
         slots,
         types,
-        List.of(),
+        sources,
         claims.values().stream().map(FakeProcess::report).toList(),
         held,
         directories.keySet().stream().map(RunKey::id).collect(Collectors.toSet()),

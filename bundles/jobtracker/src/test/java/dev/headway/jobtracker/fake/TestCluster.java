@@ -276,7 +276,7 @@ public final class TestCluster {
           sendHeartbeat(worker);
         }
       }
-    } while (!answered.isEmpty());
+    } while (!answered.isEmpty() || tracker.nextDeadline() <= site.clock.millis());
   }
 
   public Stream<FakeProcess> processes() {

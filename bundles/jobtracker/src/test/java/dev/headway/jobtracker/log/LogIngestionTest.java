@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.core.run.Status;
 import dev.headway.internal.store.AttemptRecord;
+import dev.headway.internal.store.RunChanges;
 import dev.headway.internal.worker.Outcome;
 import dev.headway.jobtracker.fake.FakeProcess;
 import dev.headway.jobtracker.fake.FakeWorker;
@@ -26,7 +27,7 @@ class LogIngestionTest {
   private final long run = cluster.submit(NodeSpec.flow("f", NodeSpec.job("a")));
 
   private String log() {
-    return cluster.site.logs.jobLog(run, "a", OptionalInt.empty(), 0, 1000).text();
+    return cluster.site.logs.jobLog(run, "a", OptionalInt.empty(), 0, 20_000).text();
   }
 
   private void storeOutputAndCrash() {
@@ -61,16 +62,32 @@ class LogIngestionTest {
   void anEndIsNotShownWhileItsOutputIsNotStored() {
     TrackerState tracker = cluster.site.startTracker();
     FakeProcess process = cluster.process("a");
-    process.print("last");
+    String last = "x".repeat(10_000);
+    process.print(last);
     process.exit(Outcome.succeeded(0, Map.of()));
 
     tracker.heartbeat(worker.heartbeat(), Map.of(), new CompletableFuture<>());
     assertThat(tracker.finishBatch().changes().isEmpty()).isTrue();
 
     cluster.site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
-    assertThat(log()).isEqualTo("last\n");
+    assertThat(log()).isEqualTo(last + "\n");
     assertThat(tracker.finishBatch().changes().attempts())
         .map(AttemptRecord::status)
         .containsExactly(Status.SUCCEEDED);
+  }
+
+  @Test
+  void aShortLastOutputIsStoredInTheCommitOfItsEnd() {
+    TrackerState tracker = cluster.site.startTracker();
+    FakeProcess process = cluster.process("a");
+    process.print("last");
+    process.exit(Outcome.succeeded(0, Map.of()));
+
+    cluster.site.deliver(tracker, worker.heartbeat(), new CompletableFuture<>());
+    assertThat(log()).isEmpty();
+    RunChanges changes = tracker.finishBatch().changes();
+    cluster.site.store.commit(changes);
+    assertThat(changes.attempts()).map(AttemptRecord::status).containsExactly(Status.SUCCEEDED);
+    assertThat(log()).isEqualTo("last\n");
   }
 }

@@ -63,9 +63,9 @@ class LaunchTest {
       cluster.submit(graph, options);
 
       assertThat(
-              site.properties.literal(
-                  Run.draft(graph, options), graph.find("inner:a").orElseThrow(), "k"))
-          .hasValue(cluster.properties("a").get("k"));
+              site.properties.literals(
+                  Run.draft(graph, options), graph.find("inner:a").orElseThrow(), List.of("k")))
+          .containsEntry("k", cluster.properties("a").get("k"));
       cluster.succeed("a");
     }
   }

@@ -3,6 +3,7 @@ package dev.headway.store.json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
 /**
@@ -23,6 +24,7 @@ final class ReusableGzip extends GZIPOutputStream {
 
   private ReusableGzip(ByteArrayOutputStream bytes) throws IOException {
     super(bytes);
+    def.setLevel(Deflater.BEST_SPEED);
     this.bytes = bytes;
     this.header = bytes.toByteArray();
   }

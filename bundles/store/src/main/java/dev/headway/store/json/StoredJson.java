@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.reflect.TypeToken;
+import dev.headway.internal.project.ResolvedProperty;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;
@@ -29,7 +30,11 @@ import org.jspecify.annotations.Nullable;
  * are part of the stored format.
  */
 public final class StoredJson {
-  private static final Gson GSON = new GsonBuilder().disableHtmlEscaping().create();
+  private static final Gson GSON =
+      new GsonBuilder()
+          .disableHtmlEscaping()
+          .registerTypeAdapter(ResolvedProperty.class, new ResolvedPropertyAdapter())
+          .create();
   private static final TypeToken<Map<String, String>> TEXT_MAP = new TypeToken<>() {};
 
   private static final TypeToken<Map<Integer, Map<String, String>>> CARRIED = new TypeToken<>() {};
@@ -84,10 +89,7 @@ public final class StoredJson {
     return bytes.toByteArray();
   }
 
-  /**
-   * Returns the same bytes as {@link #compress}, much faster, for a record whose JSON fits in
-   * memory.
-   */
+  /** Is like {@link #compress}, but much faster for a record whose JSON fits in memory. */
   public static byte[] compressSmall(Object record) {
     StringBuilder json = new StringBuilder(8192);
     GSON.toJson(record, json);

@@ -16,18 +16,22 @@ import java.util.Optional;
 public final class LogTable {
   private static final String OF_LOG = "run_id = ? AND job = ? AND task = ? AND attempt = ?";
 
+  private static final String INSERT = "INSERT INTO log_chunks VALUES (?, ?, ?, ?, ?, ?)";
+  private static final String UPSERT =
+      INSERT
+          + " ON CONFLICT (run_id, job, task, attempt, first_byte) DO UPDATE SET bytes = excluded.bytes";
+
   private LogTable() {}
 
   public static void insert(SqlSession session, LogKey log, long offset, String text)
       throws SQLException {
+    write(session, INSERT, log, offset, text);
+  }
+
+  private static void write(SqlSession session, String sql, LogKey log, long offset, String text)
+      throws SQLException {
     session.defer(
-        "INSERT INTO log_chunks VALUES (?, ?, ?, ?, ?, ?)",
-        log.runId(),
-        log.job(),
-        log.task(),
-        log.attempt(),
-        offset,
-        text.getBytes(UTF_8));
+        sql, log.runId(), log.job(), log.task(), log.attempt(), offset, text.getBytes(UTF_8));
   }
 
   /** Where the log ends, if the attempt is running on that worker. */
@@ -49,10 +53,13 @@ public final class LogTable {
         attempt.run().submitTime());
   }
 
-  /** The chunk must start where the log ends. */
-  static void append(SqlSession session, LogKey log, LogChunk chunk) throws SQLException {
+  /**
+   * The chunk must start where the log ends, or where its last chunk starts. In the second case it
+   * replaces that chunk, which a worker sent just before it restarted and read the output again.
+   */
+  public static void append(SqlSession session, LogKey log, LogChunk chunk) throws SQLException {
     if (!chunk.text().isEmpty()) {
-      insert(session, log, chunk.from().length(), chunk.text());
+      write(session, UPSERT, log, chunk.from().length(), chunk.text());
     }
     session.defer(
         "UPDATE attempts SET log_source = ?, log_length = ? WHERE " + OF_LOG,

@@ -19,6 +19,7 @@ import dev.headway.internal.store.StoredRun;
 import dev.headway.internal.time.Timeline;
 import dev.headway.internal.trigger.Tick;
 import dev.headway.internal.worker.AttemptId;
+import dev.headway.internal.worker.LogChunk;
 import dev.headway.store.database.AuditTable;
 import dev.headway.store.database.Database;
 import dev.headway.store.json.StoredJson;
@@ -143,6 +144,9 @@ public final class SqlRunStore implements RunStore {
           }
           for (RunChanges.RunLogText text : changes.runLogs()) {
             LogTable.insert(session, LogKey.ofRun(text.runId()), text.offset(), text.text());
+          }
+          for (Map.Entry<AttemptId, LogChunk> last : changes.lastChunks().entrySet()) {
+            LogTable.append(session, LogKey.of(last.getKey()), last.getValue());
           }
           for (Map.Entry<AttemptId, String> line : changes.lastLogLines().entrySet()) {
             LogTable.appendLastLine(session, LogKey.of(line.getKey()), line.getValue());

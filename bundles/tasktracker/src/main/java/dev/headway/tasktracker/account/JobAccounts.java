@@ -134,7 +134,7 @@ public final class JobAccounts {
   public static boolean isOn(TaskContext task, Setting<Boolean> setting)
       throws InvalidJobException {
     String value = task.setting(setting.key()).or(setting::defaultValue).orElseThrow();
-    if (!value.matches("(?i)true|false")) {
+    if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw new InvalidJobException(
           "The site's setting %s must be true or false, not '%s'.".formatted(setting, value));
     }

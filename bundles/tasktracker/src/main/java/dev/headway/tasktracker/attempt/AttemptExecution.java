@@ -380,7 +380,7 @@ final class AttemptExecution {
     if (outcome.exitCode() != null) {
       return "Exit code 0.";
     }
-    return mailbox.isOpen() ? "Its tasks are done." : "Nothing to run.";
+    return mailbox.isOpen() ? "Its tasks are done." : LogLine.NOTHING_TO_RUN.text();
   }
 
   private void warn(String message) {

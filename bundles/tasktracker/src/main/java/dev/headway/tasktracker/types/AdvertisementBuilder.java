@@ -80,7 +80,7 @@ record AdvertisementBuilder(
                       types,
                       "",
                       JobTypeSource.State.STANDBY,
-                      "Built in."));
+                      JobTypeSource.BUILT_IN));
             });
     return sources;
   }
