@@ -55,6 +55,8 @@ public final class HttpListener {
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MAX_HEADER_BYTES);
+    // The cache takes 100 KB for each connection, and every worker keeps one or two open.
+    http.setHeaderCacheSize(0);
     // A job's name can contain any character. Allowing these is safe because no request path is
     // used as a file path.
     http.setUriCompliance(

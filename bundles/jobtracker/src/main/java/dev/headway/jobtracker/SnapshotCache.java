@@ -18,7 +18,7 @@ final class SnapshotCache {
    * How long a snapshot is used for each worker and run in it. That is many times what each costs,
    * so a large site spends little on snapshots, and a small one always gets a new one.
    */
-  private static final long REUSE_NANOS_PER_ITEM = 100_000;
+  private static final long REUSE_NANOS_PER_ITEM = 500_000;
 
   private static final long MAX_WAIT_NANOS = Duration.ofSeconds(1).toNanos();
 

@@ -55,6 +55,12 @@ final class HeartbeatLoop implements Runnable {
    */
   private static final long LISTING_NANOS_PER_RUN = Duration.ofMillis(6).toNanos();
 
+  /**
+   * The JobTracker answers the end of an attempt at once. Further changes wait this long for that
+   * reply, because a heartbeat that overtook it would be sent the same launches again.
+   */
+  private static final long REPLY_PATIENCE_NANOS = Duration.ofMillis(50).toNanos();
+
   private static final long RETRY_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long REPLY_TIMEOUT_NANOS =
       InterTrackerProtocol.MAX_POLL.multipliedBy(2).toNanos();
@@ -114,6 +120,7 @@ final class HeartbeatLoop implements Runnable {
   private @Nullable Set<Long> reportedDirectories;
 
   private long nextHeartbeat;
+  private long replyExpectedBy = System.nanoTime();
   private long nextTick = System.nanoTime();
   private long nextSweep = System.nanoTime() + SWEEP_NANOS;
   private long nextListing = nextSweep;
@@ -201,6 +208,8 @@ final class HeartbeatLoop implements Runnable {
     List<AttemptReport> reports = new ArrayList<>();
     attempts.all().forEach(attempt -> runIsolated(() -> reports.add(attempt.report())));
     latestHeartbeat = buildHeartbeat(number, reports);
+    boolean reportsEnd = reports.stream().anyMatch(report -> report.outcome() != null);
+    replyExpectedBy = System.nanoTime() + (reportsEnd ? REPLY_PATIENCE_NANOS : 0);
     // Do not send after an interrupt. An interrupt makes file reads fail, so the reports could
     // declare a log complete although the next worker could read the rest.
     if (Thread.interrupted()) {
@@ -337,7 +346,10 @@ final class HeartbeatLoop implements Runnable {
       }
       return false;
     }
-    return true;
+    if (replyExpectedBy - nextHeartbeat < 0) {
+      nextHeartbeat = replyExpectedBy;
+    }
+    return false;
   }
 
   private boolean applyReply(HeartbeatReply reply, boolean isStale) {

@@ -99,7 +99,7 @@ public final class TrackerClient implements InterTrackerProtocol {
         client.sendAsync(
             request(url, WireProtocol.HEARTBEAT)
                 .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(WireProtocol.GSON.toJson(request)))
+                .POST(HttpRequest.BodyPublishers.ofString(WireProtocol.toJson(request)))
                 .build(),
             HttpResponse.BodyHandlers.ofString(UTF_8));
     var unused =

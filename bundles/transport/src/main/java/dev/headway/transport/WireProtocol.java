@@ -12,6 +12,8 @@ import com.google.gson.JsonSerializer;
 import com.google.gson.annotations.SerializedName;
 import com.google.gson.reflect.TypeToken;
 import dev.headway.core.jobtype.JobTypeDescription;
+import dev.headway.internal.project.ResolvedProperty;
+import dev.headway.internal.project.ResolvedPropertyAdapter;
 import dev.headway.internal.worker.Action;
 import dev.headway.internal.worker.Heartbeat;
 import dev.headway.internal.worker.HeartbeatReply;
@@ -48,6 +50,7 @@ public final class WireProtocol {
       new GsonBuilder()
           .disableHtmlEscaping()
           .registerTypeAdapterFactory(new CompactReportAdapter())
+          .registerTypeAdapter(ResolvedProperty.class, new ResolvedPropertyAdapter())
           .registerTypeAdapter(
               Duration.class,
               (JsonSerializer<Duration>)
@@ -121,10 +124,15 @@ public final class WireProtocol {
     return header.startsWith(BEARER) ? header.substring(BEARER.length()) : header;
   }
 
-  static String write(HeartbeatReply reply) {
-    // Gson's own StringWriter would take a lock for each token.
+  /** Gson's own StringWriter would take a lock for each token. */
+  static String toJson(Object message) {
     StringBuilder json = new StringBuilder();
-    GSON.toJson(
+    GSON.toJson(message, json);
+    return json.toString();
+  }
+
+  static String write(HeartbeatReply reply) {
+    return toJson(
         new HeartbeatResponse<>(
             reply.epoch(),
             reply.sequence(),
@@ -133,9 +141,7 @@ public final class WireProtocol {
                     action ->
                         new NamedAction<Object>(
                             requireNonNull(KINDS.get(action.getClass())), action))
-                .toList()),
-        json);
-    return json.toString();
+                .toList()));
   }
 
   static HeartbeatReply readReply(String json) {

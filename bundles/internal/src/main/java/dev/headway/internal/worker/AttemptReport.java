@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param log the next part of the log, which may be empty
  * @param outcome present only when {@code log} is the last part
- * @param properties present until the JobTracker has stored the start of the log
+ * @param properties present with the first part of the log
  */
 public record AttemptReport(
     AttemptId attempt,

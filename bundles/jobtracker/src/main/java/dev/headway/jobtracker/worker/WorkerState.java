@@ -183,7 +183,7 @@ public final class WorkerState {
    * too high.
    */
   public int usedSlots() {
-    int used = (int) slotHolders().count();
+    int used = countSlotHolders();
     for (AttemptReport report : reports()) {
       // An attempt that was declared lost occupies its slot until its processes are gone.
       if (report.phase() != AttemptReport.Phase.ENDED && !attempts.containsKey(report.attempt())) {
@@ -240,11 +240,23 @@ public final class WorkerState {
 
   /** Returns whether the worker is waiting for a heartbeat reply and has a free slot. */
   boolean isAvailable() {
-    return poll != null && slotHolders().count() < slots();
+    return poll != null && countSlotHolders() < slots();
+  }
+
+  private int countSlotHolders() {
+    int count = 0;
+    for (RunningAttempt attempt : attempts.values()) {
+      count += usesSlot(attempt) ? 1 : 0;
+    }
+    return count;
   }
 
   Stream<RunningAttempt> slotHolders() {
-    return attempts.values().stream().filter(attempt -> attempt.holdsSlot && !attempt.isInstant);
+    return attempts.values().stream().filter(WorkerState::usesSlot);
+  }
+
+  private static boolean usesSlot(RunningAttempt attempt) {
+    return attempt.holdsSlot && !attempt.isInstant;
   }
 
   public String host() {

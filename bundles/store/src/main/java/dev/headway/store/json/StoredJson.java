@@ -7,6 +7,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.reflect.TypeToken;
 import dev.headway.internal.project.ResolvedProperty;
+import dev.headway.internal.project.ResolvedPropertyAdapter;
 import dev.headway.internal.run.MailOptions;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.run.Sla;

@@ -14,6 +14,8 @@ import dev.headway.store.json.StoredJson;
 import dev.headway.store.secret.EncryptedColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The rows of {@code attempts}, and of the {@code tasks} that they belong to. */
@@ -21,6 +23,9 @@ final class AttemptTable {
   private static final String COLUMNS =
       "SELECT a.job, task, a.attempt, worker, worker_boot, a.status, a.start_time, a.end_time, exit_code, log_source, log_length, details, facts, version, deferred FROM ";
   private static final String ORDER = " ORDER BY a.job, task, a.attempt";
+
+  /** Reading this many rows that are not wanted costs about as much as another query. */
+  private static final int MAX_GAP_IN_RANGE = 50;
 
   private AttemptTable() {}
 
@@ -65,16 +70,32 @@ final class AttemptTable {
                 session, task.run().id(), StoredJson.write(attempt.deferred())));
   }
 
-  static List<AttemptRecord> ofJobsUpdatedAfter(SqlSession session, RunKey run, long since)
+  /**
+   * Returns the jobs' own attempts. It reads ranges of jobs, because PostgreSQL's plan for a join
+   * takes quadratic time on a run that its statistics do not know yet.
+   *
+   * @param jobs in ascending order
+   */
+  static List<AttemptRecord> ofJobs(SqlSession session, RunKey run, int[] jobs)
       throws SQLException {
-    return session.list(
-        COLUMNS
-            + "attempts a WHERE run_id = ? AND task = 0 AND job IN (SELECT job FROM jobs WHERE run_id = ? AND update_time > ?)"
-            + ORDER,
-        row -> read(session, run, row),
-        run.id(),
-        run.id(),
-        since);
+    List<AttemptRecord> attempts = new ArrayList<>();
+    int first = 0;
+    for (int last = 0; last < jobs.length; last++) {
+      if (last + 1 == jobs.length || jobs[last + 1] - jobs[last] > MAX_GAP_IN_RANGE) {
+        session.forEach(
+            COLUMNS + "attempts a WHERE run_id = ? AND job BETWEEN ? AND ? AND task = 0" + ORDER,
+            row -> {
+              if (Arrays.binarySearch(jobs, row.getInt(1)) >= 0) {
+                attempts.add(read(session, run, row));
+              }
+            },
+            run.id(),
+            jobs[first],
+            jobs[last]);
+        first = last + 1;
+      }
+    }
+    return attempts;
   }
 
   static List<AttemptRecord> of(SqlSession session, PlanRecord plan) throws SQLException {

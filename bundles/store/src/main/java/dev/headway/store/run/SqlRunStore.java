@@ -205,11 +205,13 @@ public final class SqlRunStore implements RunStore {
           if (run.get().progress().updateTime() <= since) {
             return Optional.of(new StoredRun(run.get(), List.of(), List.of()));
           }
+          List<JobRecord> jobs = JobTable.updatedAfter(session, runId, since);
+          int[] indexes = jobs.stream().mapToInt(JobRecord::job).toArray();
           return Optional.of(
               new StoredRun(
                   run.get(),
-                  JobTable.updatedAfter(session, runId, since),
-                  AttemptTable.ofJobsUpdatedAfter(session, run.get().submission().key(), since)));
+                  jobs,
+                  AttemptTable.ofJobs(session, run.get().submission().key(), indexes)));
         });
   }
 

@@ -210,7 +210,7 @@ public final class Attempt {
         ended != null && part != null && part.isLast() ? ended.outcome() : null,
         mailbox.addProgress(execution.details()),
         mailbox.signals(this::outputUrl),
-        position.equals(LogPosition.START) ? execution.properties() : null);
+        part != null && position.equals(LogPosition.START) ? execution.properties() : null);
   }
 
   private AttemptReport.Phase phase(boolean ended) {

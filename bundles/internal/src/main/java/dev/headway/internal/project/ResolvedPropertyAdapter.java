@@ -1,17 +1,17 @@
-package dev.headway.store.json;
+package dev.headway.internal.project;
 
 import com.google.gson.Gson;
 import com.google.gson.TypeAdapter;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonWriter;
 import dev.headway.core.project.Location;
-import dev.headway.internal.project.ResolvedProperty;
 import java.io.IOException;
 
 /**
- * Stores a generated property as its key and its text alone. Every attempt stores dozens of them.
+ * Writes a generated property as its key and its text alone, for the store and for heartbeats.
+ * Every attempt has dozens of them.
  */
-final class ResolvedPropertyAdapter extends TypeAdapter<ResolvedProperty> {
+public final class ResolvedPropertyAdapter extends TypeAdapter<ResolvedProperty> {
   private final TypeAdapter<ResolvedProperty> whole = new Gson().getAdapter(ResolvedProperty.class);
 
   @Override
