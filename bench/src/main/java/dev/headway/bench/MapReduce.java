@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
@@ -25,6 +26,9 @@ public final class MapReduce {
   private static final List<String> FRAMEWORKS = List.of("headway", "local", "yarn");
   private static final int WARM_ROUNDS = 3;
   private static final int WORDS = 50_000;
+
+  /** Stands for the output folder among an example's arguments. */
+  private static final String OUTPUT = "OUTPUT";
 
   private final Path hadoop;
   private final Path examples;
@@ -126,8 +130,6 @@ public final class MapReduce {
                   checkout
                       .resolve("run/target/unchecked/headway/client/headway-mapreduce.jar")
                       .toString()));
-      // Absolute, since YARN looks for terasort's partition file from another directory.
-      String out = folder.resolve("out").toString();
       bench.measureColdPi();
       bench.measure("pi 4 10", WARM_ROUNDS, "pi", "4", "10");
       for (int scale : List.of(1, 10)) {
@@ -137,7 +139,7 @@ public final class MapReduce {
             rounds,
             "wordcount",
             bench.text(scale).toString(),
-            out);
+            OUTPUT);
         bench.time("local", "teragen", "-Dmapreduce.job.maps=3", scale + "000000", "rows" + scale);
         bench.measure(
             "terasort of " + scale + "M rows",
@@ -145,7 +147,7 @@ public final class MapReduce {
             "terasort",
             "-Dmapreduce.job.reduces=2",
             "rows" + scale,
-            out);
+            OUTPUT);
       }
     }
     PathUtils.deleteDirectory(folder);
@@ -178,14 +180,25 @@ public final class MapReduce {
     return text;
   }
 
-  /** Alternates between the frameworks. The first round is reported separately. */
+  /**
+   * Alternates between the frameworks. The first round is reported separately. YARN has only that
+   * round, because it keeps nothing warm.
+   */
   private void measure(String name, int moreRounds, String... example)
       throws IOException, InterruptedException {
     Map<String, List<Double>> times = new LinkedHashMap<>();
     for (int round = 0; round <= moreRounds; round++) {
-      for (String framework : FRAMEWORKS) {
-        times.computeIfAbsent(framework, any -> new ArrayList<>()).add(time(framework, example));
-        FileUtils.deleteDirectory(folder.resolve("out").toFile());
+      for (String framework : round == 0 ? FRAMEWORKS : FRAMEWORKS.subList(0, 2)) {
+        // Each job has a new folder, because YARN deletes from it seconds after the job's end. The
+        // path is absolute, because YARN looks for terasort's partition file from another
+        // directory.
+        Path out = folder.resolve("out-" + UUID.randomUUID());
+        String[] arguments =
+            Stream.of(example)
+                .map(word -> word.equals(OUTPUT) ? out.toString() : word)
+                .toArray(String[]::new);
+        times.computeIfAbsent(framework, any -> new ArrayList<>()).add(time(framework, arguments));
+        FileUtils.deleteDirectory(out.toFile());
       }
     }
     times.forEach(
@@ -196,7 +209,7 @@ public final class MapReduce {
                 name,
                 framework,
                 seconds.get(0),
-                moreRounds == 0
+                seconds.size() == 1
                     ? ""
                     : String.format(
                         Locale.ROOT,
