@@ -41,10 +41,10 @@ final class SnapshotCache {
     }
     Refresh pending = refresh();
     try {
-      Taken taken =
-          pending.result().get(pending.deadline() - System.nanoTime(), TimeUnit.NANOSECONDS);
-      last = taken;
-      return taken.snapshot();
+      return pending
+          .result()
+          .get(pending.deadline() - System.nanoTime(), TimeUnit.NANOSECONDS)
+          .snapshot();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (ExecutionException | TimeoutException e) {
@@ -58,7 +58,11 @@ final class SnapshotCache {
 
   private synchronized Refresh refresh() {
     if (refresh == null || refresh.result().isDone()) {
-      refresh = new Refresh(loop.send(SnapshotCache::take), System.nanoTime() + MAX_WAIT_NANOS);
+      // A snapshot that comes too late for this caller still serves the next.
+      refresh =
+          new Refresh(
+              loop.send(SnapshotCache::take).thenApply(taken -> last = taken),
+              System.nanoTime() + MAX_WAIT_NANOS);
     }
     return refresh;
   }

@@ -299,23 +299,34 @@ class WarmEnginesIT {
             jobs(
                 "spark-sql",
                 Map.of(
-                    "beside", "CREATE TABLE counted STORED AS ORC AS SELECT * FROM source;",
-                    "reader", "SELECT * FROM target;",
+                    "beside",
+                    "CREATE TABLE counted STORED AS ORC AS SELECT * FROM source;",
+                    "define",
+                    "CREATE TABLE raw (line STRING) USING csv LOCATION '%s/day=1';"
+                        .formatted(shared),
+                    "table",
+                    "SELECT line FROM raw;",
+                    "reader",
+                    "SELECT * FROM target;",
                     "viewer",
-                        "CREATE TEMPORARY VIEW v USING text OPTIONS (path '%s'); SELECT value FROM v;"
-                            .formatted(shared),
-                    "append", "INSERT INTO counted SELECT max(n) + 1 FROM counted;")));
+                    "CREATE TEMPORARY VIEW v USING text OPTIONS (path '%s'); SELECT value FROM v;"
+                        .formatted(shared),
+                    "append",
+                    "INSERT INTO counted SELECT max(n) + 1 FROM counted;")));
     run(hive, "holder", "SUCCEEDED");
+    run(spark, "define", "SUCCEEDED");
     Run slow = client.start(hive, "slow");
     Await.await().until(() -> Files.exists(outside.resolve("gate.reached")));
 
     run(spark, "beside", "SUCCEEDED");
     Run reader = awaitWaiting(spark, "reader", "the table default.target.");
     Run viewer = awaitWaiting(spark, "viewer", "the files in " + shared + ".");
+    Run table = awaitWaiting(spark, "table", "the files in " + shared + "/day=1.");
     Run located = awaitWaiting(hive, "located", "the files in " + shared + "/day=1.");
     Files.createFile(gate);
     assertThat(reader.ends("SUCCEEDED").output("reader")).endsWith("written");
     assertThat(viewer.ends("SUCCEEDED").output("viewer")).endsWith("second");
+    assertThat(table.ends("SUCCEEDED").output("table")).endsWith("second");
     assertThat(located.ends("SUCCEEDED").output("located")).endsWith("second");
     slow.ends("SUCCEEDED");
 

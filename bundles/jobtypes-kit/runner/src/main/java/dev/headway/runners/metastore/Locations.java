@@ -12,14 +12,9 @@ final class Locations {
   private static final Pattern REMOTE =
       Pattern.compile("(?s)(?!file:)([a-zA-Z][\\w+.-]*://[^/]*)(.*)");
 
-  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
-
   private Locations() {}
 
-  /**
-   * Returns the names of the folders that lead to the path, with the path's own name last. A path
-   * with wildcards stands for the folder that contains all its matches.
-   */
+  /** Returns the names of the folders that lead to the path, with the path's own name last. */
   static List<String> leadingTo(String location) throws IOException {
     Matcher remote = REMOTE.matcher(location);
     boolean isRemote = remote.matches();
@@ -33,9 +28,7 @@ final class Locations {
     for (String part : path.split("/", -1)) {
       if (!part.isEmpty()) {
         name += "/" + part;
-        if (WILDCARD.matcher(part).find() && !new File(name).exists()) {
-          break;
-        }
+
         names.add(name);
       }
     }

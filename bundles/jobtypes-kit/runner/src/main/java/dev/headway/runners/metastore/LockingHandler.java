@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableResult;
 import org.apache.hadoop.hive.metastore.api.MetaException;
 import org.apache.hadoop.hive.metastore.api.Partition;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.TruncateTableRequest;
 import org.apache.hadoop.hive.metastore.utils.MetaStoreUtils;
@@ -64,7 +65,7 @@ public final class LockingHandler extends RetryingHMSHandler {
     if (reply instanceof GetTableResult) {
       Table table = ((GetTableResult) reply).getTable();
       if (table.isSetSd() && table.getSd().isSetLocation()) {
-        String folder = table.getSd().getLocation();
+        String folder = folderOf(table.getSd());
         folders.put(table.getDbName() + "." + table.getTableName(), folder + "/");
         locks.useFolder(
             table.getDbName(),
@@ -88,6 +89,14 @@ public final class LockingHandler extends RetryingHMSHandler {
     for (Object field : FieldMetaData.getStructMetaDataMap(reply.getClass()).keySet()) {
       lockFolders(locks, reply.getFieldValue((TFieldIdEnum) field));
     }
+  }
+
+  /** For a format that Hive lacks, Spark stores a placeholder, and the folder as a parameter. */
+  private static String folderOf(StorageDescriptor storage) {
+    String location = storage.getLocation();
+    return location.endsWith("-__PLACEHOLDER__")
+        ? storage.getSerdeInfo().getParameters().getOrDefault("path", location)
+        : location;
   }
 
   /** The lock on a table's folder covers the partitions in it. */

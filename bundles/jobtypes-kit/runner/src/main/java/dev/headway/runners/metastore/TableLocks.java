@@ -31,13 +31,14 @@ public final class TableLocks {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /**
-   * Each lock takes time in proportion to those already held. So whenever a job has locked this
-   * many more paths, it goes on with the folders one level further up.
+   * Each lock takes time in proportion to those already held. A job that reads more paths than this
+   * below one folder therefore locks that folder.
    */
-  private static final int PATHS_PER_ESCALATION = 1000;
+  private static final int MAX_READS_BELOW_FOLDER = 1000;
 
   private final NamedLocks locks;
-  private final Set<String> lockedPaths = new HashSet<>();
+  private final Set<String> readPaths = new HashSet<>();
+  private final Map<String, Integer> readsBelow = new HashMap<>();
 
   /** The folders that the metastore deletes or moves with their tables, by table. */
   private final Map<String, String> managedFolders = new HashMap<>();
@@ -124,10 +125,8 @@ public final class TableLocks {
       return false;
     }
     List<String> all = Locations.leadingTo(location);
-    List<String> names =
-        all.subList(0, Math.max(1, all.size() - lockedPaths.size() / PATHS_PER_ESCALATION));
+    List<String> names = writes ? all : escalated(all);
     String own = names.get(names.size() - 1);
-    lockedPaths.add(own);
     int before = waits;
     acquire(
         "the files in " + own,
@@ -143,6 +142,26 @@ public final class TableLocks {
           locks.excludeIntentions(own, report);
         });
     return waits > before;
+  }
+
+  /** Returns the part of a path to lock for reading it, which is usually all of it. */
+  private List<String> escalated(List<String> names) {
+    for (int depth = 1; depth <= names.size(); depth++) {
+      if (readPaths.contains(names.get(depth - 1))) {
+        return names.subList(0, depth);
+      }
+    }
+    int depth = names.size();
+    for (int i = 0; i < names.size(); i++) {
+      if (readsBelow.merge(names.get(i), 1, Integer::sum) > MAX_READS_BELOW_FOLDER) {
+        depth = i + 1;
+      }
+    }
+    if (depth < names.size()) {
+      readsBelow.clear();
+    }
+    readPaths.add(names.get(depth - 1));
+    return names.subList(0, depth);
   }
 
   private static String nameOf(String database, String table) {
@@ -195,7 +214,8 @@ public final class TableLocks {
   synchronized void release() throws IOException {
     deadlock = null;
     managedFolders.clear();
-    lockedPaths.clear();
+    readPaths.clear();
+    readsBelow.clear();
     locks.releaseAll();
   }
 }

@@ -3,7 +3,6 @@ package dev.headway.runners.metastore;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -82,7 +81,7 @@ class TableLocksTest {
     "drop shop, read orders, changes the database shop",
     "save /data/a, scan file:/data/b/../a/, changes the files in /data/a",
     "save /data/a/day=1, scan file:///data/a, changes the files in /data/a",
-    "save /data/a/day=1, scan /data/a/day=*/part, changes the files in /data/a",
+    "save /data/a, scan /data/a/*.csv, changes the files in /data/a/*.csv",
     "save /data, scan /data/a/day=1, changes the files in /data/a/day=1",
     "scan /data/a, save /data/a/day=1, uses the files in /data/a/day=1",
     "scan s3a://b/a/day=1, save s3a://b/a, uses the files in s3a://b/a",
@@ -100,6 +99,7 @@ class TableLocksTest {
     "save /data/a/day=1, save /data/a/day=2",
     "save /data/a, scan /data/ab",
     "save s3a://one/a, save s3a://other/a",
+    "scan /data/events-*.csv, save /data/out",
     "scan /data, scan /data/a"
   })
   void jobsThatCannotSpoilEachOthersFilesDoNotWait(String held, String wanted) throws IOException {
@@ -108,10 +108,16 @@ class TableLocksTest {
   }
 
   @Test
-  void aFolderWithBracketsInItsNameIsNoWildcard() throws IOException {
-    Path odd = Files.createDirectory(folder.resolve("[home]"));
-    first.send("save " + odd.resolve("a"));
-    assertThat(second.send("save " + odd.resolve("b"))).startsWith("save");
+  void veryManyReadsLockTheirFolderAndNothingElse() throws IOException {
+    for (int hour = 0; hour < 1500; hour++) {
+      first.send("scan /data/in/" + hour / 24 + "/" + hour % 24);
+    }
+    first.send("scan /data/other/a");
+    first.send("save /data/out/a");
+    for (String beside : List.of("save /data/out/b", "save /data/other/b")) {
+      assertThat(second.send(beside)).isEqualTo(beside);
+    }
+    assertThat(second.send("save /data/in/999")).startsWith("Waiting");
   }
 
   @Test

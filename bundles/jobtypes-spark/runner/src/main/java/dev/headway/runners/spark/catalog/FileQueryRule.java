@@ -54,7 +54,10 @@ final class FileQueryRule extends Rule<LogicalPlan> {
         });
   }
 
-  /** The lock is taken before Spark lists the files and infers their columns. */
+  /**
+   * The lock is taken before Spark lists the files and infers their columns. The matches of a
+   * wildcard are locked later, by {@link WriteLockRule}.
+   */
   private static void lock(String path) {
     try {
       Warehouse.required().tables().lockFiles(path, false);
