@@ -11,6 +11,7 @@ import dev.headway.testkit.FakeTaskContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -188,7 +189,11 @@ class PythonEnvironmentTest {
       Files.createFile(
           Files.createDirectories(cache.resolve(count + "/venv/bin")).resolve("python"));
       Files.createFile(cache.resolve(count + "/complete"));
+      // Folders that are made within one tick of the kernel's clock would have the same time.
+      Files.setLastModifiedTime(
+          cache.resolve("" + count), FileTime.fromMillis(1000L * (count + 1)));
     }
+    Files.setLastModifiedTime(started.toRealPath().getParent(), FileTime.fromMillis(0));
 
     assertThat(hasBuilt(job("two").withProperty("requirements", OFFLINE + "greeting").run(), "two"))
         .isTrue();
