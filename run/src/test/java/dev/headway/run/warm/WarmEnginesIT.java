@@ -241,6 +241,20 @@ class WarmEnginesIT {
     assertThat(run(project, "lacks", "FAILED").log("lacks")).contains("Shout").doesNotContain(jvm);
   }
 
+  @Test
+  void everyThreadOfHiveOpensTheMetastoreWithTheSameSettings() throws Exception {
+    Run run =
+        run(
+            client.project(jobs("hive", Map.of("job", "SHOW TABLES;"))),
+            "job",
+            "SUCCEEDED",
+            "flowOverride[debug]",
+            "true");
+    assertThat(run.output("job"))
+        .anyMatch(line -> line.contains("Current pmf properties are uninitialized"))
+        .noneMatch(line -> line.contains("Updating the pmf due to property change"));
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"hive", "spark-sql"})
   void anEngineStartsFromItsClassArchive(String type) throws Exception {

@@ -58,6 +58,10 @@ final class EmbeddedEngine {
       System.setProperty(
           "hive.semantic.analyzer.hook",
           WriteLockHook.class.getName() + "," + SparkTableHook.class.getName());
+      // Threads that Hive starts itself do not get the session's settings, and would open the
+      // metastore without its lease.
+      Warehouse.metastoreSettings().forEach(System::setProperty);
+
       installConfiguration(request);
       try (Connection connection = HiveConnector.embedded(request)) {
 
