@@ -25,6 +25,7 @@
     <module>testing</module>
     <module>bundles/project</module>
     <module>bundles/store</module>
+    <module>bundles/s3</module>
     <module>bundles/scheduler</module>
     <module>bundles/jobtracker</module>
     <module>bundles/triggers</module>
@@ -51,12 +52,15 @@
     <module>bundles/jobtypes-wait</module>
     <module>bundles/jobtypes-python</module>
     <module>bundles/tasktracker</module>
+    <module>bundles/containers</module>
+    <module>bundles/kubernetes</module>
     <module>bundles/notify</module>
     <module>bundles/kafka</module>
     <module>bundles/http</module>
     <module>bundles/transport</module>
     <module>bundles/metrics</module>
     <module>bundles/auth</module>
+    <module>bundles/oidc</module>
     <module>bundles/application</module>
     <module>bundles/api</module>
     <module>bundles/runtime</module>
@@ -316,6 +320,26 @@
       <dependency>
         <groupId>dev.headway</groupId>
         <artifactId>cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>containers</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.headway</groupId>
+        <artifactId>oidc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -615,6 +639,28 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
+        </plugin>
+        <!-- Collects the jars that an optional bundle holds. -->
+        <plugin>
+          <groupId>org.apache.maven.plugins</groupId>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <executions>
+            <execution>
+              <id>libraries</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}/libraries</outputDirectory>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>org.slf4j</excludeGroupIds>
+                <stripVersion>true</stripVersion>
+                <overWriteReleases>true</overWriteReleases>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>org.apache.maven.plugins</groupId>

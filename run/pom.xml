@@ -146,6 +146,47 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>oidc</artifactId>
+      <scope>runtime</scope>
+      <!-- The bundle holds its libraries. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>s3</artifactId>
+      <scope>runtime</scope>
+      <!-- The bundle holds its libraries. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>kubernetes</artifactId>
+      <scope>runtime</scope>
+      <!-- The bundle holds its libraries. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>containers</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.scr</artifactId>
       <scope>runtime</scope>
@@ -193,6 +234,12 @@
       <groupId>com.icegreen</groupId>
       <artifactId>greenmail</artifactId>
       <version>2.1.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <version>2.1.10</version>
       <scope>test</scope>
     </dependency>
     <dependency>

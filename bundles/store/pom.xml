@@ -59,5 +59,19 @@
       <artifactId>testing</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>osgi.core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>s3</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

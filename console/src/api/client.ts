@@ -41,6 +41,9 @@ export class ApiError extends Error {
 export const isConnected = new Observable(true);
 export const sessionExpiries = new Observable(0);
 
+/** Where single sign-on starts, if the server has it. A logout says so, and so does each reply that asks for a login. */
+export const signOnUrl = new Observable<string | null>(null);
+
 /** Counts the changes that this page has made on the server. */
 export const changes = new Observable(0);
 
@@ -76,6 +79,7 @@ export async function fetchJson<T>(url: string, request: RequestInit = {}): Prom
     throw new ApiError(0, "The server cannot be reached.");
   }
   isConnected.set(!UNAVAILABLE_STATUSES.includes(response.status));
+  signOnUrl.set(response.headers.get("Headway-Single-Sign-On") ?? signOnUrl.value);
   const answer = response.headers.get("Content-Type")?.includes("json") && text ? JSON.parse(text) : undefined;
   if (response.ok) {
     return answer;

@@ -28,8 +28,14 @@ export async function logIn(name: string, password: string): Promise<void> {
 }
 
 export async function logOut(): Promise<void> {
+  const person = user.value;
   await request("delete", "/login", {});
-  user.set("nobody");
+  if (typeof person === "object" && person.origin === "PROVIDER") {
+    // Otherwise the next person at this browser would get in without a password.
+    location.assign("/sso/logout");
+  } else {
+    user.set("nobody");
+  }
 }
 
 export function isAdmin(person: User): boolean {

@@ -1,18 +1,29 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { ApiError } from "../../api/client";
+import { ApiError, signOnUrl } from "../../api/client";
 import { Form } from "../../forms/Form";
 import type { FormValues } from "../../forms/FormValues";
 import { Field } from "../../forms/fields";
+import { useObservable } from "../../state/Observable";
 import { logIn } from "../../state/session";
 
 export function LoginPage(): JSX.Element {
   useEffect(() => {
     document.title = "Log in · Headway";
   }, []);
+  const signOn = useObservable(signOnUrl);
+  const next = location.pathname + location.search + location.hash;
   return (
     <main class="login card">
       <h1>Headway</h1>
+      {signOn && (
+        <>
+          <a class="button primary" href={`${signOn}?${new URLSearchParams({ next })}`}>
+            Log in with single sign-on
+          </a>
+          <small>Or, as a local user:</small>
+        </>
+      )}
       <Form submitLabel="Log in" onSubmit={submit}>
         <Field label="User name" name="name" autocomplete="username" required />
         <Field label="Password" name="password" type="password" autocomplete="current-password" required />

@@ -79,14 +79,14 @@ function Controls({ user: { name: user, origin }, viewer }: { user: User; viewer
         Hand over
       </FormLink>
       {origin === "STORE" && (
-        <>
-          <FormLink form="user" item={user}>
-            Edit
-          </FormLink>
-          <FormLink form="delete" item={user} unavailable={user === viewer ? "You cannot delete yourself." : undefined}>
-            Delete
-          </FormLink>
-        </>
+        <FormLink form="user" item={user}>
+          Edit
+        </FormLink>
+      )}
+      {(origin === "STORE" || origin === "PROVIDER") && (
+        <FormLink form="delete" item={user} unavailable={user === viewer ? "You cannot delete yourself." : undefined}>
+          Delete
+        </FormLink>
       )}
     </>
   );

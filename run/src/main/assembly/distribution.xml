@@ -14,7 +14,7 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
-      <directory>src/main/distribution/deploy</directory>
+      <directory>../deploy</directory>
       <outputDirectory>deploy</outputDirectory>
     </fileSet>
     <fileSet>
@@ -101,7 +101,23 @@
       </includes>
       <excludes>
         <exclude>dev.headway:logging</exclude>
+        <exclude>dev.headway:containers</exclude>
+        <exclude>dev.headway:kubernetes</exclude>
+        <exclude>dev.headway:s3</exclude>
+        <exclude>dev.headway:oidc</exclude>
       </excludes>
+    </dependencySet>
+    <!-- Each of these holds its own libraries, and is installed when it is first needed. -->
+    <dependencySet>
+      <outputDirectory>bundles/optional</outputDirectory>
+      <outputFileNameMapping>headway-${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.headway:containers</include>
+        <include>dev.headway:kubernetes</include>
+        <include>dev.headway:s3</include>
+        <include>dev.headway:oidc</include>
+      </includes>
     </dependencySet>
     <dependencySet>
       <outputDirectory>bundles</outputDirectory>

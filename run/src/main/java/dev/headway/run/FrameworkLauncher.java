@@ -55,6 +55,8 @@ public final class FrameworkLauncher {
             Map.of(
                 Constants.FRAMEWORK_STORAGE,
                 cache.toString(),
+                "headway.optional.bundles",
+                bundles.resolve("optional").toString(),
                 Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
                 LOGGING_PACKAGES,
                 // Two builds of a job type may have the same version, and run side by side.
@@ -93,7 +95,7 @@ public final class FrameworkLauncher {
       throws IOException, BundleException {
     List<Bundle> toStart = new ArrayList<>();
     try (Stream<Path> jars = Files.list(folder)) {
-      for (Path jar : jars.sorted().toList()) {
+      for (Path jar : jars.filter(Files::isRegularFile).sorted().toList()) {
         boolean isOwn = jar.getFileName().toString().startsWith("headway-");
         if (!isOwn || isFor(process, jar)) {
           Bundle bundle = context.installBundle("reference:" + jar.toUri());

@@ -58,7 +58,7 @@ public final class Postgres implements AutoCloseable {
   }
 
   /** Finds the folder of PostgreSQL's binaries, which Debian does not put on the PATH. */
-  private static Optional<Path> binaries() {
+  public static Optional<Path> binaries() {
     return Stream.concat(
             Stream.of(System.getenv().getOrDefault("PATH", "").split(":")).map(Path::of),
             Stream.ofNullable(new File("/usr/lib/postgresql").listFiles())

@@ -335,6 +335,11 @@ public final class FakeTaskContext implements TaskContext {
   }
 
   @Override
+  public boolean runsInContainer() {
+    return false;
+  }
+
+  @Override
   public Path home() {
     return folder;
   }

@@ -83,6 +83,11 @@ public final class UserService {
     if (NameCheck.check("A user's name", name).contains(":")) {
       throw RefusedException.invalid("A user's name cannot hold a colon.");
     }
+    if (users.originOf(name) == UserOrigin.PROVIDER) {
+      throw RefusedException.conflict(
+          "%s logs in through single sign-on, and gets groups from the provider. To use the name for a local user, delete that user first."
+              .formatted(name));
+    }
     Optional<UserStore.Account> before = store.find(name);
     User user =
         change.apply(
@@ -159,14 +164,20 @@ public final class UserService {
     if (name.equals(caller.name())) {
       throw RefusedException.conflict("You cannot delete yourself. Another admin can.");
     }
-    User user = stored(name).user();
+    Runnable deletion =
+        users.originOf(name) == UserOrigin.PROVIDER
+            ? () -> store.deleteProviderUser(name)
+            : deletionOf(stored(name));
     newOwner.ifPresent(given -> ownership.handOver(caller, name, given, Optional.empty()));
-    auditor.record(
-        caller, -1, "USER", "Deleted the user " + name + ".", () -> store.delete(user.name()));
+    auditor.record(caller, -1, "USER", "Deleted the user " + name + ".", deletion);
     ownership.pauseOwnerless();
     if (users.find(name).isEmpty()) {
       grants.removeAllOf(caller, name);
     }
+  }
+
+  private Runnable deletionOf(UserStore.Account account) {
+    return () -> store.delete(account.user().name());
   }
 
   private UserStore.Account stored(String name) {
@@ -177,7 +188,7 @@ public final class UserService {
                 users.find(name).isEmpty()
                     ? noSuchUser(name)
                     : RefusedException.conflict(
-                        "%s comes from the users file or from a directory, and can be changed only there."
+                        "%s comes from the users file, a directory or single sign-on, and can be changed only there."
                             .formatted(name)));
   }
 

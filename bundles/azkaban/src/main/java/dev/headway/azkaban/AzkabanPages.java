@@ -20,14 +20,16 @@ final class AzkabanPages {
    * element keeps a browser from fetching that script.
    *
    * <p>A browser does not send the cookie when it follows a link from another site. In that case
-   * the page is not marked as logged out, and the console checks the login again.
+   * the page is not marked as logged out, and the console checks the login again. That check also
+   * tells the console where single sign-on starts.
    */
-  static Reply login(Exchange exchange) {
+  static Reply login(Exchange exchange, boolean hasSingleSignOn) {
     boolean isCertain =
-        exchange
-            .header("Sec-Fetch-Site")
-            .filter(Set.of("none", "same-origin")::contains)
-            .isPresent();
+        !hasSingleSignOn
+            && exchange
+                .header("Sec-Fetch-Site")
+                .filter(Set.of("none", "same-origin")::contains)
+                .isPresent();
     return ConsolePage.with(
         """
         <template%s>

@@ -109,7 +109,7 @@ final class LoginFilter {
         .orElseGet(() -> ifWrong.apply(INCORRECT + Authenticator.WRONG_CREDENTIALS));
   }
 
-  private static Reply rejectUnauthenticated(Exchange exchange, Form form) {
+  private Reply rejectUnauthenticated(Exchange exchange, Form form) {
     if (form.isMultipart()) {
       return Reply.text("Login error. Need username and password");
     }
@@ -126,6 +126,6 @@ final class LoginFilter {
     }
     return !exchange.isPost() && form.parameters().has("ajax")
         ? AjaxReply.error("session").toReply()
-        : AzkabanPages.login(exchange);
+        : AzkabanPages.login(exchange, authenticator.singleSignOnUrl().isPresent());
   }
 }

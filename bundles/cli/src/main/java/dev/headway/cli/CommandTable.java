@@ -33,6 +33,7 @@ import dev.headway.cli.schedule.EventCommand;
 import dev.headway.cli.schedule.ScheduleCommand;
 import dev.headway.cli.server.BackupCommand;
 import dev.headway.cli.server.EnginesCommand;
+import dev.headway.cli.server.MoveStorageCommand;
 import dev.headway.cli.server.ServerCommand;
 import dev.headway.cli.server.WorkerCommand;
 import dev.headway.cli.user.LoginCommand;
@@ -63,6 +64,7 @@ final class CommandTable {
           Map.entry("engines", EnginesCommand.class),
           Map.entry("backup", BackupCommand.class),
           Map.entry("restore", BackupCommand.Restore.class),
+          Map.entry("move-storage", MoveStorageCommand.class),
           Map.entry("login", LoginCommand.class),
           Map.entry("logout", LoginCommand.Logout.class),
           Map.entry("upload", UploadCommand.class),

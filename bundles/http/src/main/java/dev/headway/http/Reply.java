@@ -2,6 +2,7 @@ package dev.headway.http;
 
 import com.google.gson.JsonObject;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,6 +94,18 @@ public record Reply(
   /** Sets a cookie that neither scripts nor requests from other sites can use. */
   public Reply withCookie(String name, String value) {
     return with(cookie(name, value));
+  }
+
+  /**
+   * Sets a cookie that scripts cannot use, but that a browser sends when another site has
+   * redirected it here.
+   */
+  public Reply withLaxCookie(String name, String value, String path, Duration lifetime) {
+    return with(
+        cookie(name, value)
+            .path(path)
+            .sameSite(HttpCookie.SameSite.LAX)
+            .maxAge(lifetime.toSeconds()));
   }
 
   public Reply withoutCookie(String name) {

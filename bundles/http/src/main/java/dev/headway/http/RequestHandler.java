@@ -1,7 +1,10 @@
 package dev.headway.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.headway.core.RefusedException;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -132,7 +135,13 @@ public final class RequestHandler extends ContainerLifeCycle implements Executor
                     if (given != null) {
                       send(routes, given, response, callback);
                     } else {
-                      refuse(routes, fault, response, callback);
+                      refuse(
+                          routes,
+                          fault instanceof CompletionException
+                              ? requireNonNullElse(fault.getCause(), fault)
+                              : fault,
+                          response,
+                          callback);
                     }
                   });
       return;

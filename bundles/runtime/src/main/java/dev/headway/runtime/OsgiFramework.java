@@ -2,6 +2,7 @@ package dev.headway.runtime;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.jobtype.BundleLocations;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +44,10 @@ public final class OsgiFramework {
           null);
     }
     return service;
+  }
+
+  void start(OptionalBundle bundle) {
+    bundle.start(context);
   }
 
   /**

@@ -3,6 +3,8 @@ package dev.headway.runtime;
 import dev.headway.core.Durations;
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.internal.component.OptionalBundle;
+import dev.headway.internal.settings.OidcSettings;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
@@ -71,6 +73,9 @@ public final class ProcessRoles implements AutoCloseable {
    * Starts what a server offers once its JobTracker runs: the APIs, and the firing of schedules.
    */
   public void startServices() {
+    if (OidcSettings.ISSUER.isSetIn(settings)) {
+      framework.start(OptionalBundle.OIDC);
+    }
     start("web");
     start("ticks");
   }

@@ -1,6 +1,7 @@
 package dev.headway.runtime;
 
 import dev.headway.core.RefusedException;
+import dev.headway.core.Settings;
 import dev.headway.internal.cluster.HttpEndpoint;
 import dev.headway.internal.cluster.WorkerTokens;
 import dev.headway.internal.settings.ProcessSettings;
@@ -21,6 +22,8 @@ import org.slf4j.LoggerFactory;
 public final class WorkerProcess {
   private static final Logger LOG = LoggerFactory.getLogger(WorkerProcess.class);
 
+  private static final int PORT_FOR_PODS = 8082;
+
   private WorkerProcess() {}
 
   /** Runs until the worker is stopped, or the thread is interrupted. */
@@ -36,10 +39,7 @@ public final class WorkerProcess {
         throw RefusedException.invalid("A worker needs at least one slot.");
       }
       roles.start(
-          "status",
-          Map.of(
-              ServerSettings.PORT.key(),
-              WorkerSettings.STATUS_PORT.from(roles.settings()).toString()));
+          "status", Map.of(ServerSettings.PORT.key(), String.valueOf(port(roles.settings()))));
       URI page = framework.service(HttpEndpoint.class).url();
       // Azkaban's scripts look for the port in this file.
       Files.writeString(home.folder().resolve("executor.port"), page.getPort() + "\n");
@@ -53,6 +53,14 @@ public final class WorkerProcess {
       LOG.info(
           "The worker has stopped. Running jobs continue, and the next start reattaches to them.");
     }
+  }
+
+  /** A Pod that is fetching its files must find the worker at the same port after a restart. */
+  private static int port(Settings settings) {
+    return ProcessSettings.LAUNCHER.from(settings).equals("kubernetes")
+            && !WorkerSettings.STATUS_PORT.isSetIn(settings)
+        ? PORT_FOR_PODS
+        : WorkerSettings.STATUS_PORT.from(settings);
   }
 
   private static String token(Home home) throws IOException {

@@ -13,6 +13,7 @@ import dev.headway.internal.project.Project;
 import dev.headway.internal.store.AttemptRecord;
 import dev.headway.internal.store.ProjectStore;
 import dev.headway.internal.store.RunStore;
+import dev.headway.s3.S3Clients;
 import dev.headway.store.backup.ZipBackups;
 import dev.headway.store.database.Database;
 import dev.headway.store.log.SqlLogStore;
@@ -47,7 +48,8 @@ abstract class BackupContract extends HistoryFixture {
     Database target = database;
     RunStore restored = runs;
     ProjectStore restoredProjects = projects;
-    try (Database source = new SqliteDatabase(settings(folder.resolve("source"), Map.of()))) {
+    try (Database source =
+        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), S3Clients::new)) {
       Settings settings = settings(folder.resolve("source"), Map.of());
       projects = new SqlProjectStore(source, settings);
       runs = new SqlRunStore(source, new SqlOutbox(source));
@@ -83,7 +85,8 @@ abstract class BackupContract extends HistoryFixture {
           .hasMessageContaining("already has projects");
     }
     new ZipBackups(target).backUp(folder.resolve("second.zip"));
-    try (Database back = new SqliteDatabase(settings(folder.resolve("back"), Map.of()))) {
+    try (Database back =
+        new SqliteDatabase(settings(folder.resolve("back"), Map.of()), S3Clients::new)) {
       new ZipBackups(back).restore(folder.resolve("second.zip"));
       assertThat(new SqlRunStore(back, outbox).lastRunId()).isGreaterThan(restored.lastRunId());
       assertThat(new SqlRunStore(back, outbox).load(1, -1)).isEqualTo(restored.load(1, -1));
@@ -93,7 +96,8 @@ abstract class BackupContract extends HistoryFixture {
   @Test
   void aDamagedBackupRestoresNothing() throws Exception {
     Path file = folder.resolve("backup.zip");
-    try (Database source = new SqliteDatabase(settings(folder.resolve("source"), Map.of()))) {
+    try (Database source =
+        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), S3Clients::new)) {
       new SqlProjectStore(source, settings(folder.resolve("source"), Map.of()))
           .create("sales", "Sales", "ann", 1);
       new ZipBackups(source).backUp(file);
@@ -116,7 +120,7 @@ abstract class BackupContract extends HistoryFixture {
         new ConnectionSettings("shop", "jdbc:postgresql://letmein/shop", "etl", "letmein-é", "");
     Settings settings = settings(folder.resolve("source"), Map.of());
     Path file = folder.resolve("backup.zip");
-    try (Database source = new SqliteDatabase(settings)) {
+    try (Database source = new SqliteDatabase(settings, S3Clients::new)) {
       long project =
           new SqlProjectStore(source, settings)
               .create("sales", "Sales", "ann", 1)

@@ -14,6 +14,7 @@ import dev.headway.internal.project.ResolvedProperty;
 import dev.headway.internal.run.RunOptions;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.store.RunRecord;
+import dev.headway.s3.S3Clients;
 import dev.headway.store.backup.ZipBackups;
 import dev.headway.store.crypto.EncryptedStream;
 import dev.headway.store.crypto.SecretCipher;
@@ -209,7 +210,7 @@ abstract class EncryptionContract extends StoreFixture {
     database.write(session -> session.update("DELETE FROM parcels"));
     backedUp();
 
-    try (Database restored = new SqliteDatabase(elsewhere())) {
+    try (Database restored = new SqliteDatabase(elsewhere(), S3Clients::new)) {
       new ZipBackups(restored).restore(folder.resolve("backup.zip"));
       assertThat(EncryptedStream.open(restored.archives().open(hash), database.cipher()))
           .hasBinaryContent(content);

@@ -10,6 +10,7 @@ import dev.headway.internal.project.Project;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.store.AuditLog;
+import dev.headway.s3.S3Clients;
 import dev.headway.store.backup.ZipBackups;
 import dev.headway.store.database.Database;
 import dev.headway.store.postgres.LeaderLease;
@@ -32,6 +33,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -68,7 +70,8 @@ class PostgresStoreTest {
     values.put(ServerSettings.DATABASE.key(), URLS.get(settings.home()));
     values.putIfAbsent("headway.lease", "10m");
     return new PostgresDatabase(
-        new Settings(settings.home(), settings.state(), true, settings.clock(), values));
+        new Settings(settings.home(), settings.state(), true, settings.clock(), values),
+        S3Clients::new);
   }
 
   private static Database lead(Settings settings) throws IOException {
@@ -134,6 +137,13 @@ class PostgresStoreTest {
   }
 
   @Nested
+  class ObjectStorage extends ObjectStorageContract {
+    ObjectStorage() {
+      super(PostgresStoreTest::lead);
+    }
+  }
+
+  @Nested
   class Triggers extends TriggerStoreContract {
     Triggers() {
       super(PostgresStoreTest::lead);
@@ -151,7 +161,8 @@ class PostgresStoreTest {
               folder,
               true,
               Clock.systemUTC(),
-              Map.of(ServerSettings.DATABASE.key(), url, "headway.lease", "10m")));
+              Map.of(ServerSettings.DATABASE.key(), url, "headway.lease", "10m")),
+          S3Clients::new);
     }
 
     /** The old primary stays up, and the connections to it stay open. */
@@ -321,14 +332,17 @@ class PostgresStoreTest {
 
     @Test
     void bothDialectsHaveTheSameColumnsAndABackupHasEveryTable() throws Exception {
-      try (Database sqlite = new SqliteDatabase(second())) {
+      try (Database sqlite = new SqliteDatabase(second(), S3Clients::new)) {
         List<String> tables =
             sqlite.read(
                 session ->
                     session.list(
                         "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('flyway_schema_history', 'sqlite_sequence')",
                         row -> row.getString(1)));
-        assertThat(tables).containsExactlyInAnyOrderElementsOf(ZipBackups.TABLES);
+        assertThat(tables)
+            .containsExactlyInAnyOrderElementsOf(
+                Stream.concat(ZipBackups.TABLES.stream(), ZipBackups.OBJECT_TABLES.stream())
+                    .toList());
         for (String table : tables) {
           Database.Work<List<String>> columns =
               session -> List.copyOf(session.columns(table).keySet());

@@ -17,7 +17,6 @@ import dev.headway.internal.store.JobRecord;
 import dev.headway.internal.store.StoredRun;
 import dev.headway.internal.store.UserStore;
 import dev.headway.store.database.Migrations;
-import dev.headway.store.sqlite.SqliteDatabase;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
@@ -35,63 +34,70 @@ class SqliteStoreTest {
   @Nested
   class Projects extends ProjectStoreContract {
     Projects() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Runs extends RunStoreContract {
     Runs() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class RunTransactions extends RunTransactionContract {
     RunTransactions() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class History extends RunHistoryContract {
     History() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Site extends SiteStoreContract {
     Site() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Backup extends BackupContract {
     Backup() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Retention extends RetentionContract {
     Retention() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Encryption extends EncryptionContract {
     Encryption() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
+    }
+  }
+
+  @Nested
+  class ObjectStorage extends ObjectStorageContract {
+    ObjectStorage() {
+      super(DatabaseOpener.SQLITE);
     }
   }
 
   @Nested
   class Triggers extends TriggerStoreContract {
     Triggers() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
   }
 
@@ -100,7 +106,7 @@ class SqliteStoreTest {
     private static final long FULL_SYNC = 2;
 
     DatabaseFile() {
-      super(SqliteDatabase::new);
+      super(DatabaseOpener.SQLITE);
     }
 
     @Test

@@ -60,7 +60,7 @@ abstract class StoreFixture {
   }
 
   void open() throws IOException {
-    Settings settings = new Settings(home(), home(), true, Clock.systemUTC(), Map.of());
+    Settings settings = new Settings(home(), home(), true, Clock.systemUTC(), siteSettings());
     database = opener.open(settings);
     projects = new SqlProjectStore(database, settings);
     secrets = new SqlSecretStore(database);
@@ -77,6 +77,10 @@ abstract class StoreFixture {
    */
   Path home() {
     return folder.resolve("a b?c#d%e 地");
+  }
+
+  Map<String, String> siteSettings() {
+    return Map.of();
   }
 
   void close() {

@@ -19,6 +19,7 @@ import dev.headway.internal.time.Timeline;
 import dev.headway.internal.trigger.Backfill;
 import dev.headway.internal.trigger.Schedule;
 import dev.headway.internal.trigger.Tick;
+import dev.headway.internal.user.ProviderUser;
 import dev.headway.internal.worker.AttemptDetails;
 import dev.headway.internal.worker.DeferredWork;
 import dev.headway.store.site.SqlOutbox;
@@ -55,7 +56,8 @@ class StoredFormatTest {
             Map.entry("site.restore", RestoreHold.class),
             Map.entry("status", Status.class),
             Map.entry("tick.state", Tick.State.class),
-            Map.entry("user", User.class)));
+            Map.entry("user", User.class),
+            Map.entry("user.provider", ProviderUser.class)));
   }
 
   @Test

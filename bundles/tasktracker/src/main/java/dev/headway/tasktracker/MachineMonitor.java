@@ -35,10 +35,12 @@ final class MachineMonitor {
   private long freeDisk;
   private double load;
 
-  MachineMonitor(Settings settings, Path folder) {
+  /** If the jobs run elsewhere, the machine's memory does not limit them. */
+  MachineMonitor(Settings settings, Path folder, boolean jobsRunElsewhere) {
     this.folder = folder.toFile();
     this.labels = Resources.labelsIn(WorkerSettings.LABELS.from(settings).orElse(""));
-    this.memory = WorkerSettings.MEMORY.from(settings).orElseGet(MachineMonitor::totalMemory);
+    this.memory =
+        WorkerSettings.MEMORY.from(settings).orElseGet(() -> jobsRunElsewhere ? -1 : totalMemory());
     this.minFreeDisk = DiskReserve.minimumFree(settings);
     this.port = ProcessSettings.STATUS_PORT.from(settings).orElse(-1);
   }

@@ -3,15 +3,19 @@ package dev.headway.tasktracker;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.jobtype.JobType;
+import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.io.DiskReserve;
 import dev.headway.internal.jobtype.ClusterApplications;
 import dev.headway.internal.jobtype.Engines;
 import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.project.ProjectReader;
 import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.s3.ObjectStore;
+import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.WorkerSettings;
 import dev.headway.internal.worker.Action;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.InterTrackerProtocol;
 import dev.headway.internal.worker.JobRendering;
 import dev.headway.internal.worker.LocalRunWorker;
@@ -26,6 +30,7 @@ import dev.headway.tasktracker.files.ClassArchives;
 import dev.headway.tasktracker.files.JobCaches;
 import dev.headway.tasktracker.files.PlanFolders;
 import dev.headway.tasktracker.files.ProjectCache;
+import dev.headway.tasktracker.files.ProjectFolder;
 import dev.headway.tasktracker.files.ProjectUnpacker;
 import dev.headway.tasktracker.files.RunDirectories;
 import dev.headway.tasktracker.files.RunDirectoryIndex;
@@ -33,7 +38,10 @@ import dev.headway.tasktracker.files.RunDirectorySync;
 import dev.headway.tasktracker.files.SpareCopies;
 import dev.headway.tasktracker.identity.WorkerIdentityManager;
 import dev.headway.tasktracker.launch.AttemptLimits;
+import dev.headway.tasktracker.launch.ContainerRunner;
+import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.ProcessMarkers;
+import dev.headway.tasktracker.launch.RemoteLauncher;
 import dev.headway.tasktracker.os.Platform;
 import dev.headway.tasktracker.process.LocalLauncher;
 import dev.headway.tasktracker.process.WarmProcesses;
@@ -43,6 +51,7 @@ import dev.headway.tasktracker.types.JobTypeRegistry;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -81,7 +90,8 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
       Executors.newCachedThreadPool(work -> daemon(work, "attempt"));
   private final BundleContext context;
   private final JobTypeRegistry jobTypes;
-  private final LocalLauncher launcher;
+  private final LocalLauncher local;
+  private final Optional<RemoteLauncher> remote;
   private final WarmProcesses warm;
   private final Optional<RunDirectorySync> sync;
   private final WorkerIdentityManager identity;
@@ -106,10 +116,15 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
       @Reference ServiceComponentRuntime components)
       throws IOException, InterruptedException {
     this.context = context;
+    Platform.configure(settings);
     JobAccounts accounts = new JobAccounts(settings);
     Path folder = WorkerFolder.open(settings, accounts);
     DiskReserve reserve = DiskReserve.open(folder, settings, RESERVE_BYTES);
-    identity = WorkerIdentityManager.acquire(folder, Platform.bootId(), settings, accounts::erase);
+    boolean usesPods = ProcessSettings.LAUNCHER.from(settings).equals("kubernetes");
+    // Pods go on through a restart of the worker's machine, so it must not count as their end.
+    identity =
+        WorkerIdentityManager.acquire(
+            folder, usesPods ? "kubernetes" : Platform.bootId(), settings, accounts::erase);
     ProcessMarkers markers = new ProcessMarkers(identity.current().id());
     AttemptLimits limits = AttemptLimits.of(settings);
     ProjectCache cache =
@@ -117,21 +132,39 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             folder.resolve("cache"),
             WorkerSettings.CACHE_SIZE.from(settings),
             tracker::openArchive);
-    jobTypes =
-        new JobTypeRegistry(new BundleLoader(context, components, threads, limits.jobType()));
     ConfinementPolicy policy =
         new ConfinementPolicy(
             settings, folder, InstallationPaths.of(context), engines.cache(settings));
-    launcher =
+    local =
         new LocalLauncher(
             settings,
             folder,
             markers,
             accounts,
             new Confiner(settings, folder, policy, accounts.areInUse()),
-            limits);
-    MachineMonitor machine = new MachineMonitor(settings, folder);
-    warm = new WarmProcesses(launcher, settings, machine.memory(), threads);
+            limits,
+            () -> OptionalBundle.CONTAINERS.service(context, ContainerRunner.class));
+    remote =
+        usesPods
+            ? Optional.of(
+                OptionalBundle.KUBERNETES
+                    .service(context, RemoteLauncher.Factory.class)
+                    .create(
+                        new RemoteLauncher.Worker(
+                            settings,
+                            folder,
+                            identity.current().id(),
+                            local,
+                            (project, run) ->
+                                ProjectFolder.of(folder, project).runs().resolve(run.toString()))))
+            : Optional.empty();
+    Launcher launcher = remote.isPresent() ? remote.get() : local;
+    jobTypes =
+        new JobTypeRegistry(
+            new BundleLoader(context, components, threads, limits.jobType()),
+            type -> remote.isEmpty() || remote.get().canRun(type));
+    MachineMonitor machine = new MachineMonitor(settings, folder, usesPods);
+    warm = new WarmProcesses(local, settings, machine.memory(), threads);
     RunDirectoryIndex runs = new RunDirectoryIndex(folder);
     sync =
         settings.durable()
@@ -171,6 +204,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             new ClassArchives(engines),
             applications,
             tokens,
+            () -> OptionalBundle.S3.service(context, ObjectStore.Factory.class),
             settings,
             limits,
             reserve,
@@ -258,7 +292,8 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      launcher.close();
+      remote.ifPresent(Launcher::close);
+      local.close();
       warm.close();
       sync.ifPresent(RunDirectorySync::close);
       identity.close();
@@ -278,6 +313,14 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
   @Override
   public void listenAt(URI url) {
     plans.listenAt(url);
+    remote.ifPresent(launcher -> launcher.listenAt(url));
+  }
+
+  @Override
+  public SeekableByteChannel openAttemptFiles(AttemptId attempt, String token) throws IOException {
+    return remote
+        .orElseThrow(() -> new NoSuchFileException(attempt.toString()))
+        .openFiles(attempt, token);
   }
 
   @Override

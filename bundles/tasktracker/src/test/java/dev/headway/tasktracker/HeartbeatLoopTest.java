@@ -116,11 +116,12 @@ class HeartbeatLoopTest {
             launcher(),
             null,
             null,
-            new JobTypeRegistry(null),
+            new JobTypeRegistry(null, type -> true),
             null,
             null,
             null,
             new YarnApplications(null),
+            null,
             null,
             settings,
             AttemptLimits.of(settings),
@@ -151,7 +152,7 @@ class HeartbeatLoopTest {
               identity,
               1,
               worker,
-              new MachineMonitor(settings, home),
+              new MachineMonitor(settings, home, false),
               new ClusterBundleFetcher(settings, tracker::openArchive, Runnable::run));
       stopsWhileReading = isStoppedWhileReading;
       loop.run();

@@ -4,12 +4,14 @@ import dev.headway.core.RefusedException;
 import dev.headway.http.Exchange;
 import dev.headway.http.Reply;
 import dev.headway.http.RouteGroup;
+import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.LocalWorker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,10 +26,13 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
  * Serves the output files of tasks on this process's worker to the other tasks of the same plan.
- * The bearer token is the plan's secret. A request may ask for one byte range.
+ * The bearer token is the plan's secret. A request may ask for one byte range. It also serves each
+ * Pod its files.
  */
 @Component(service = {RouteGroup.class, OutputRoute.class})
 public final class OutputRoute implements RouteGroup {
+  private static final int MAX_TOKEN_BYTES = 1024;
+
   private volatile Optional<LocalWorker> localWorker = Optional.empty();
 
   @Reference(cardinality = ReferenceCardinality.OPTIONAL, policy = ReferencePolicy.DYNAMIC)
@@ -41,7 +46,7 @@ public final class OutputRoute implements RouteGroup {
 
   @Override
   public Set<String> paths() {
-    return Set.of(LocalWorker.OUTPUTS);
+    return Set.of(LocalWorker.OUTPUTS, LocalWorker.ATTEMPT_FILES);
   }
 
   @Override
@@ -57,12 +62,7 @@ public final class OutputRoute implements RouteGroup {
     }
     SeekableByteChannel file = null;
     try {
-      file =
-          worker
-              .get()
-              .openOutput(
-                  exchange.path().substring(LocalWorker.OUTPUTS.length()),
-                  WireProtocol.tokenIn(exchange.header("Authorization").orElse(null)));
+      file = open(worker.get(), exchange);
       return send(file, exchange.header("Range"));
     } catch (FileSystemException e) {
       return failure(HttpStatus.NOT_FOUND_404, "There is no such output.");
@@ -70,6 +70,21 @@ public final class OutputRoute implements RouteGroup {
       IOUtils.closeQuietly(file);
       throw RefusedException.unavailable("The output cannot be read: " + e.getMessage(), e);
     }
+  }
+
+  private static SeekableByteChannel open(LocalWorker worker, Exchange exchange)
+      throws IOException {
+    String path = exchange.path();
+    if (path.startsWith(LocalWorker.OUTPUTS)) {
+      return worker.openOutput(
+          path.substring(LocalWorker.OUTPUTS.length()),
+          WireProtocol.tokenIn(exchange.header("Authorization").orElse(null)));
+    }
+    // A Pod sends its token as the body, because wget can read no header from a file.
+    return worker.openAttemptFiles(
+        AttemptId.parse(path.substring(LocalWorker.ATTEMPT_FILES.length()))
+            .orElseThrow(() -> new NoSuchFileException(path)),
+        exchange.text(MAX_TOKEN_BYTES, "The body must be a token."));
   }
 
   private Reply send(SeekableByteChannel file, Optional<String> header) throws IOException {

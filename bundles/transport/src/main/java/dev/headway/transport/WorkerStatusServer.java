@@ -68,8 +68,9 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
         new Handler.Abstract() {
           @Override
           public boolean handle(Request request, Response response, Callback callback) {
+            String path = String.valueOf(request.getHttpURI().getPath());
             RouteGroup api =
-                String.valueOf(request.getHttpURI().getPath()).startsWith(LocalWorker.OUTPUTS)
+                path.startsWith(LocalWorker.OUTPUTS) || path.startsWith(LocalWorker.ATTEMPT_FILES)
                     ? outputs
                     : WorkerStatusServer.this;
             calls.handle(api, request, response, callback);
@@ -156,9 +157,10 @@ public final class WorkerStatusServer implements HttpEndpoint, RouteGroup {
                     + " in use",
                 "Memory:     "
                     + (machine.freeMemory() >> 20)
-                    + " MB free; jobs may ask for "
-                    + (machine.memory() >> 20)
-                    + " MB",
+                    + " MB free"
+                    + (machine.memory() < 0
+                        ? ""
+                        : "; jobs may ask for " + (machine.memory() >> 20) + " MB"),
                 "Disk:       " + (machine.freeDisk() >> 20) + " MB free",
                 "Load:       " + machine.load() + " on " + machine.processors() + " processors",
                 "Labels:     " + String.join(", ", machine.labels()),

@@ -169,7 +169,7 @@ final class TriggerTestSite implements AutoCloseable {
                     "true",
                     "azkaban.server.flow.max.running.minutes",
                     "-1"));
-    database = new SqliteDatabase(settings);
+    database = new SqliteDatabase(settings, () -> null);
     outbox = new SqlOutbox(database);
     SqlProjectStore projects = new SqlProjectStore(database, settings);
     SqlSecretStore secrets = new SqlSecretStore(database);
@@ -214,7 +214,7 @@ final class TriggerTestSite implements AutoCloseable {
     OwnerRights owners = new OwnerRights(settings, users, catalog, store, audit, alerts);
     TriggerConditionEvaluator conditions =
         new TriggerConditionEvaluator(
-            settings, store, catalog, types, completion, new TimetableReader());
+            settings, store, catalog, types, completion, new TimetableReader(), null);
     schedules =
         new ScheduleManager(
             settings,
@@ -275,7 +275,8 @@ final class TriggerTestSite implements AutoCloseable {
     close();
     Folders.deleteRecursively(home.resolve("store"));
     try (SqliteDatabase empty =
-        new SqliteDatabase(new Settings(home, home, false, Clock.systemUTC(), Map.of()))) {
+        new SqliteDatabase(
+            new Settings(home, home, false, Clock.systemUTC(), Map.of()), () -> null)) {
       new ZipBackups(empty).restore(backup);
     }
     running.clear();

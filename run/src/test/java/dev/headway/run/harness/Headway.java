@@ -154,6 +154,10 @@ public final class Headway implements AutoCloseable {
     return process.isAlive() ? process.descendants().toList() : List.of();
   }
 
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   public long pid() {
     return process.pid();
   }

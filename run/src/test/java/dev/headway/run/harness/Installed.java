@@ -39,7 +39,7 @@ public final class Installed {
   /** All the bundles of the distribution. */
   public static Path[] bundles() throws IOException {
     try (Stream<Path> jars = Files.list(Path.of("target/headway/bundles").toAbsolutePath())) {
-      return jars.toArray(Path[]::new);
+      return jars.filter(Files::isRegularFile).toArray(Path[]::new);
     }
   }
 

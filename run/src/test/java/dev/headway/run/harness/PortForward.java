@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /** Forwards a loopback port to the same port in a {@link Namespace}. */
 public final class PortForward implements AutoCloseable {
@@ -18,8 +19,13 @@ public final class PortForward implements AutoCloseable {
   private final List<Process> relays = new CopyOnWriteArrayList<>();
 
   public PortForward(Namespace namespace) throws IOException {
+    this(namespace::enter);
+  }
+
+  /** The function returns the command line that runs a command in the namespace. */
+  public PortForward(Function<List<?>, List<String>> enter) throws IOException {
     List<String> relay =
-        namespace.enter(
+        enter.apply(
             List.of(
                 "bash",
                 "-c",

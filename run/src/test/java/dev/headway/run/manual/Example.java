@@ -1,5 +1,7 @@
 package dev.headway.run.manual;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +16,7 @@ import org.apache.commons.io.function.Uncheck;
  *
  * @param kind what follows its opening fence
  */
-record Example(String page, String kind, String text) {
+public record Example(String page, String kind, String text) {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^( *)```([^\n]*)\n(.*?)^ *```");
 
   static Stream<String> pages() {
@@ -28,6 +30,14 @@ record Example(String page, String kind, String text) {
 
   static String read(String page) {
     return Uncheck.get(() -> Files.readString(Path.of("..", page)));
+  }
+
+  /** Returns the text of one page's blocks of a kind, in order. */
+  public static List<String> blocks(String page, String kind) {
+    List<String> texts =
+        ofKind(kind).filter(example -> example.page().equals(page)).map(Example::text).toList();
+    assertThat(texts).as("the blocks '%s' of %s", kind, page).isNotEmpty();
+    return texts;
   }
 
   static Stream<Example> ofKind(String... kinds) {

@@ -12,6 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.headway.core.Settings;
 import dev.headway.internal.cluster.ClusterProtocol;
+import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.log.RunLogs;
 import dev.headway.internal.project.ProjectCatalog;
 import dev.headway.internal.tracker.JobSubmissionProtocol;
@@ -45,6 +46,10 @@ class BoundariesIT {
           Map.entry("jobtracker", Set.of("internal")),
           Map.entry("triggers", Set.of("internal")),
           Map.entry("tasktracker", Set.of("internal")),
+          Map.entry("containers", Set.of("internal", "tasktracker")),
+          Map.entry("kubernetes", Set.of("internal", "tasktracker")),
+          Map.entry("s3", Set.of("internal")),
+          Map.entry("oidc", Set.of("internal", "http", "auth")),
           Map.entry("engines", Set.of("internal")),
           Map.entry("notify", Set.of("internal")),
           Map.entry("kafka", Set.of("internal")),
@@ -111,7 +116,13 @@ class BoundariesIT {
   private static JarFile jarOf(String bundle) throws IOException {
     return new JarFile(
         "target/headway/"
-            + (bundle.equals("logging") ? "lib/" : "bundles/headway-")
+            + (bundle.equals("logging")
+                ? "lib/"
+                : Stream.of(OptionalBundle.values())
+                        .map(Enum::name)
+                        .anyMatch(bundle::equalsIgnoreCase)
+                    ? "bundles/optional/headway-"
+                    : "bundles/headway-")
             + bundle
             + ".jar");
   }

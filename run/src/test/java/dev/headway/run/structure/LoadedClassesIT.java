@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.run.harness.Headway;
 import dev.headway.run.harness.Server;
 import dev.headway.testing.server.Await;
+import dev.headway.testing.server.ProjectFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,20 @@ class LoadedClassesIT {
         .contains("dev.headway.tasktracker.")
         .doesNotContainPattern(
             " (dev\\.headway\\.(web|auth|application|azkaban|metrics|store|jobtracker|triggers|notify)|org\\.sqlite|com\\.unboundid|io\\.prometheus)\\.");
+  }
+
+  @Test
+  void aServerThatUsesNoOptionalBundleLoadsNone() throws Exception {
+    try (Server server =
+        new Server(folder).withVariable("HEADWAY_JAVA_OPTIONS", LOG_CLASSES).start()) {
+      server.client().start(ProjectFiles.script("echo"), "job").ends("SUCCEEDED").log("job");
+      server.stop();
+    }
+
+    assertThat(loaded())
+        .contains("dev.headway.store.")
+        .doesNotContainPattern(
+            " (dev\\.headway\\.(containers|kubernetes|s3|oidc)|io\\.fabric8|software\\.amazon|com\\.nimbusds)\\.");
   }
 
   @ParameterizedTest

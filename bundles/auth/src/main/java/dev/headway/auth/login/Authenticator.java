@@ -8,15 +8,19 @@ import dev.headway.core.Settings;
 import dev.headway.core.user.User;
 import dev.headway.http.Exchange;
 import dev.headway.http.HttpFailure;
+import dev.headway.http.Reply;
+import dev.headway.internal.settings.OidcSettings;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.LoginStore;
 import dev.headway.internal.store.UserStore;
+import dev.headway.internal.user.SingleSignOn;
 import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.eclipse.jetty.http.HttpStatus;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -37,6 +41,7 @@ public final class Authenticator {
   private final LoginThrottle throttle;
   private final Clock clock;
   private final Optional<String> publicUrl;
+  private final boolean hasSingleSignOn;
 
   @Activate
   public Authenticator(
@@ -52,6 +57,7 @@ public final class Authenticator {
     this.clock = settings.clock();
     this.throttle = new LoginThrottle(clock);
     this.publicUrl = ServerSettings.PUBLIC_URL.from(settings);
+    this.hasSingleSignOn = OidcSettings.ISSUER.isSetIn(settings);
   }
 
   /**
@@ -76,8 +82,9 @@ public final class Authenticator {
             .flatMap(tokens::find)
             .flatMap(
                 token ->
-                    users
-                        .find(token.user())
+                    (token.name().equals(UserStore.Token.LOGIN_TOKEN_NAME)
+                            ? users.findForLogin(token.user())
+                            : users.find(token.user()))
                         .map(
                             user ->
                                 new Caller(
@@ -137,7 +144,7 @@ public final class Authenticator {
         .flatMap(
             login ->
                 users
-                    .find(login.user())
+                    .findForLogin(login.user())
                     .map(user -> caller(exchange, user, login.isBrowserLogin())));
   }
 
@@ -177,10 +184,56 @@ public final class Authenticator {
 
   /** Starts a login, and returns its session id. */
   public String logIn(Exchange exchange, Caller caller) {
-    String message = "Logged in from " + exchange.clientAddress() + ".";
-    return audit.with(
-        createdId -> AuditLog.Entry.of(clock.millis(), caller.name(), -1, "LOGIN", message),
+    return audited(
+        exchange,
+        caller.name(),
+        "Logged in",
         () -> logins.open(caller.name(), originOf(exchange) != RequestOrigin.UNKNOWN));
+  }
+
+  /**
+   * Starts a browser's login for a user whom the provider of single sign-on has confirmed, and
+   * returns its session id.
+   */
+  public String logInBrowser(Exchange exchange, String user) {
+    return audited(
+        exchange, user, "Logged in through single sign-on", () -> logins.open(user, true));
+  }
+
+  /**
+   * Issues the token of {@code headway login} to a user whom the provider of single sign-on has
+   * confirmed.
+   */
+  public ApiTokens.Issued logInCommandLine(Exchange exchange, String user) {
+    ApiTokens.Issued issued =
+        tokens.generate(
+            user, UserStore.Token.LOGIN_TOKEN_NAME, Optional.empty(), OptionalLong.empty());
+    return audited(
+        exchange,
+        user,
+        "Got the token %s through single sign-on".formatted(issued.token().id()),
+        () -> {
+          tokens.store(issued);
+          return issued;
+        });
+  }
+
+  private <T> T audited(Exchange exchange, String user, String action, Supplier<T> login) {
+    String message = action + " from " + exchange.clientAddress() + ".";
+    return audit.with(
+        createdId -> AuditLog.Entry.of(clock.millis(), user, -1, "LOGIN", message), login);
+  }
+
+  /** Tells a client that is not logged in where single sign-on starts, if the site has that. */
+  public Reply offerSingleSignOn(Reply reply) {
+    return singleSignOnUrl().map(url -> reply.withHeader(SingleSignOn.HEADER, url)).orElse(reply);
+  }
+
+  /** Returns the URL at which a browser starts single sign-on, if the site has that. */
+  public Optional<String> singleSignOnUrl() {
+    return publicUrl
+        .filter(any -> hasSingleSignOn)
+        .map(url -> url.replaceFirst("/+$", "") + SingleSignOn.LOGIN);
   }
 
   public void logOut(String id) {

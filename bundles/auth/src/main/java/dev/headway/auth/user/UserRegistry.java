@@ -2,12 +2,15 @@ package dev.headway.auth.user;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.user.Right;
 import dev.headway.core.user.User;
 import dev.headway.core.user.UserDirectory;
 import dev.headway.internal.store.UserStore;
+import dev.headway.internal.user.ProviderUser;
 import dev.headway.internal.user.UserOrigin;
+import dev.headway.internal.user.UsersFileContents;
 import dev.headway.logging.LogSetup;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,6 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -28,8 +32,9 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.MarkerFactory;
 
 /**
- * All the users who may log in. Local users come from the store and the users file. Directories are
- * queried only for names that are not local, so a directory cannot impersonate a local admin.
+ * All the users who may log in. Local users come from the store and the users file. The provider of
+ * single sign-on and the directories count only for names that are not local, so neither can
+ * impersonate a local admin.
  */
 @Component(service = UserRegistry.class)
 public final class UserRegistry {
@@ -40,6 +45,8 @@ public final class UserRegistry {
 
   private final UserStore store;
   private final UsersFile file;
+  private final ProviderUsers providerUsers;
+  private @Nullable UsersFileContents checkedFile;
 
   private final List<UserDirectory> directories = new CopyOnWriteArrayList<>();
   private final Cache<String, DirectoryUser> directoryCache;
@@ -51,6 +58,7 @@ public final class UserRegistry {
     this.file =
         new UsersFile(
             settings, name -> revokeTokens(store, name), name -> store.endLogins(name, false));
+    this.providerUsers = new ProviderUsers(settings, store);
     Clock clock = settings.clock();
     this.directoryCache =
         Caffeine.newBuilder()
@@ -106,8 +114,45 @@ public final class UserRegistry {
   /** Finds a user, and adds the rights that the users file gives to the user's groups. */
   public Optional<User> find(String name) {
     return findLocal(name)
-        .or(() -> findInDirectories(name).map(DirectoryUser::user))
+        .or(
+            () ->
+                store
+                    .findProviderUser(name)
+                    .map(providerUsers::asUser)
+                    .orElseGet(() -> findInDirectories(name).map(DirectoryUser::user)))
         .map(file.current()::withRightsOfGroups);
+  }
+
+  /**
+   * Finds the user of a login, which lapses if the user's provider has not confirmed the user for
+   * too long.
+   */
+  public Optional<User> findForLogin(String name) {
+    return providerUsers.hasLapsed(name) ? Optional.empty() : find(name);
+  }
+
+  /** Records that the provider has confirmed a user, and refuses one who may not log in. */
+  public User admit(ProviderUser claimed) {
+    refresh();
+    if (file.isTemporarilyMissing()) {
+      throw RefusedException.unavailable(
+          "The users file is temporarily missing. Try again in a minute.", null);
+    }
+    return providerUsers.admit(
+        claimed,
+        name ->
+            localNames().anyMatch(name::equalsIgnoreCase) || findInDirectories(name).isPresent());
+  }
+
+  /** Ends the logins of a provider's user. */
+  public void endLogins(String issuer, String subject) {
+    store.findProviderUser(issuer, subject).ifPresent(user -> store.endLogins(user.name(), false));
+  }
+
+  private Stream<String> localNames() {
+    return Stream.concat(
+        store.list().stream().map(account -> account.user().name()),
+        file.current().users().keySet().stream());
   }
 
   public Optional<User> authenticate(String name, String password) {
@@ -131,11 +176,9 @@ public final class UserRegistry {
         .map(known -> file.current().withRightsOfGroups(known.user()));
   }
 
-  /** Returns the users of the store and of the users file, sorted by name. */
+  /** Returns the users of the store, of the users file and of the provider, sorted by name. */
   public List<User> list() {
-    return Stream.concat(
-            store.list().stream().map(account -> account.user().name()),
-            file.current().users().keySet().stream())
+    return Stream.concat(localNames(), store.providerUsers().stream().map(ProviderUser::name))
         .distinct()
         .sorted()
         .flatMap(name -> find(name).stream())
@@ -143,8 +186,21 @@ public final class UserRegistry {
   }
 
   /** Reads the file if it has changed, which may end logins and tokens. */
-  public void refresh() {
-    file.current();
+  public synchronized void refresh() {
+    UsersFileContents contents = file.current();
+    if (!contents.equals(checkedFile)) {
+      // The logins of a provider's user must not pass to a user of that name whom the file has
+      // gained.
+      for (ProviderUser user :
+          contents.users().isEmpty() ? List.<ProviderUser>of() : store.providerUsers()) {
+        if (contents.users().containsKey(user.name()) && store.deleteProviderUser(user.name())) {
+          LOG.warn(
+              "The users file now has the name {}, so the provider's user of that name has been deleted.",
+              user.name());
+        }
+      }
+      checkedFile = contents;
+    }
   }
 
   boolean isFileTemporarilyMissing() {
@@ -154,7 +210,9 @@ public final class UserRegistry {
   public UserOrigin originOf(String name) {
     return store.find(name).isPresent()
         ? UserOrigin.STORE
-        : file.current().users().containsKey(name) ? UserOrigin.FILE : UserOrigin.DIRECTORY;
+        : file.current().users().containsKey(name)
+            ? UserOrigin.FILE
+            : store.findProviderUser(name).isPresent() ? UserOrigin.PROVIDER : UserOrigin.DIRECTORY;
   }
 
   /**
@@ -196,6 +254,6 @@ public final class UserRegistry {
     found.ifPresent(known -> directoryCache.asMap().putIfAbsent(known.user().name(), known));
     // A directory may return its own "admin" when asked for "Admin", which must not pass for the
     // local user.
-    return found.filter(known -> findLocal(known.user().name()).isEmpty());
+    return found.filter(known -> originOf(known.user().name()) == UserOrigin.DIRECTORY);
   }
 }

@@ -87,7 +87,7 @@ final class ScheduleSetCommand extends ScheduleCommand.SingleScheduleCommand {
   @Option(
       names = "--after-file",
       paramLabel = "GLOB",
-      description = "Wait until such a file is on the server.")
+      description = "Wait until such a file is on the server, or in S3 with s3://.")
   List<String> files = new ArrayList<>();
 
   @Option(

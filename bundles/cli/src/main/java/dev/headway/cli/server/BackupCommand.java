@@ -1,24 +1,17 @@
 package dev.headway.cli.server;
 
-import dev.headway.cli.context.ContextCommand;
-import dev.headway.cli.options.CommonOptions;
 import dev.headway.cli.report.TextFormat;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.cluster.Backups;
-import dev.headway.internal.cluster.Leadership;
 import dev.headway.internal.settings.ProcessSettings;
-import dev.headway.runtime.Home;
 import dev.headway.runtime.ProcessRoles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code headway backup}. */
@@ -33,21 +26,10 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     sortSynopsis = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-public class BackupCommand extends ContextCommand {
+public class BackupCommand extends StoreCommand {
 
   @Parameters(paramLabel = "FILE", description = "A zip.")
   Path file;
-
-  @Mixin CommonOptions common;
-  @Mixin DatabaseOption database;
-
-  ProcessRoles roles(Map<String, String> more) throws IOException {
-    Map<String, String> values = new HashMap<>(database.values());
-    values.putAll(more);
-    Home home = common.home();
-    return new ProcessRoles(
-        context().framework(), home.settings(context().framework(), home.folder(), values));
-  }
 
   @Override
   public Integer call() throws IOException {
@@ -56,17 +38,7 @@ public class BackupCommand extends ContextCommand {
           "%s must name a file in a folder that exists.".formatted(file));
     }
     try (ProcessRoles roles = roles(Map.of(ProcessSettings.EXISTING_DATABASE.key(), "true"))) {
-      Optional<String> shared = common.home().lastDatabase();
-      if (!roles.isShared() && shared.isPresent()) {
-        throw RefusedException.invalid(
-            "The server of %s keeps its store in %s. Give the same --db."
-                .formatted(common.home().folder(), shared.get()));
-      }
-      if (!roles.isShared() && !Files.exists(common.home().folder().resolve("store/headway.db"))) {
-        throw RefusedException.notFound(
-            "No server has used %s. Name the server's home with --home."
-                .formatted(common.home().folder()));
-      }
+      requireUsedStore(roles);
       roles.startStore();
       return report("Backed up %s and %s to %s.", context().service(Backups.class).backUp(file));
     }
@@ -105,11 +77,7 @@ public class BackupCommand extends ContextCommand {
       // to a server that is still running on SQLite.
       try (ProcessRoles roles = roles(Map.of());
           FileChannel lock = roles.isShared() ? null : common.home().lock()) {
-        roles.startStore();
-        if (roles.isShared() && !context().service(Leadership.class).tryToLead("")) {
-          throw RefusedException.conflict(
-              "A server is using that database. Stop it, or restore into another.");
-        }
+        startStoreAlone(roles, "Stop it, or restore into another.");
         return report(
             "Restored %s and %s from %s. The server will start held: 'headway restored' then lists what may have run since the backup.",
             context().service(Backups.class).restore(file));

@@ -4,6 +4,7 @@ import dev.headway.core.RefusedException;
 import dev.headway.internal.settings.RunSettings;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.settings.WorkerSettings;
+import dev.headway.runtime.ServerUrls;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ public final class ServerOptions {
       names = "--port",
       paramLabel = "PORT",
       description =
-          "The port to listen on. Default: 8081 for a server, and any free one for a worker")
+          "The port to listen on. Default: 8081 for a server, 8082 for a worker on Kubernetes, and any free one for another worker")
   @Nullable Integer port;
 
   @Option(
@@ -26,6 +27,13 @@ public final class ServerOptions {
       paramLabel = "ADDRESS",
       description = "The address to listen on. Default: 127.0.0.1")
   @Nullable String bind;
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "URL",
+      description =
+          "Where other servers, workers and Pods reach this process, as headway.advertised.url says.")
+  @Nullable String advertisedUrl;
 
   @Option(
       names = "--slots",
@@ -53,6 +61,9 @@ public final class ServerOptions {
     Optional.ofNullable(slots)
         .ifPresent(given -> values.put(RunSettings.SLOTS.key(), given.toString()));
     Optional.ofNullable(labels).ifPresent(given -> values.put(WorkerSettings.LABELS.key(), given));
+    Optional.ofNullable(advertisedUrl)
+        .ifPresent(
+            given -> values.put(ServerSettings.ADVERTISED_URL.key(), ServerUrls.checked(given)));
     return values;
   }
 }

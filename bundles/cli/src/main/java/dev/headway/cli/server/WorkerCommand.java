@@ -2,6 +2,8 @@ package dev.headway.cli.server;
 
 import dev.headway.cli.context.ContextCommand;
 import dev.headway.cli.options.CommonOptions;
+import dev.headway.core.RefusedException;
+import dev.headway.internal.settings.IsolationSettings;
 import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.internal.settings.WorkerSettings;
 import dev.headway.runtime.Home;
@@ -42,16 +44,32 @@ public final class WorkerCommand extends ContextCommand {
       description = "The server's URL, or the URLs of all the servers, separated by commas.")
   List<String> trackers = new ArrayList<>();
 
+  @Option(
+      names = "--launcher",
+      paramLabel = "KIND",
+      description =
+          "local runs jobs on this machine, and kubernetes runs each as a Pod. Default: local")
+  String launcher = "local";
+
   @Mixin CommonOptions common = new CommonOptions();
   @Mixin ServerOptions options = new ServerOptions();
 
   @Override
   public Integer call() throws IOException {
+    if (!List.of("local", "kubernetes").contains(launcher)) {
+      throw RefusedException.invalid(
+          "--launcher must be local or kubernetes, not '%s'.".formatted(launcher));
+    }
     Home home = common.home();
     Map<String, String> values = options.values(WorkerSettings.STATUS_PORT.key());
     values.put(
         ProcessSettings.TRACKERS.key(),
         trackers.stream().map(ServerUrls::checked).collect(Collectors.joining(",")));
+    values.put(ProcessSettings.LAUNCHER.key(), launcher);
+    if (launcher.equals("kubernetes")) {
+      // No job runs on this machine.
+      values.put(IsolationSettings.CONFINEMENT.key(), "off");
+    }
     WorkerProcess.run(context().framework(), home, values);
     return ExitCode.OK;
   }

@@ -85,6 +85,12 @@ public interface TaskContext extends CommandContext {
   Optional<String> variable(String name);
 
   /**
+   * Returns whether the commands will run in a container or a Pod. They then find the programs and
+   * the variables of its image, and not those of the worker's machine.
+   */
+  boolean runsInContainer();
+
+  /**
    * Returns the directory in which the commands start. It is inside the run's own copy of the
    * project.
    */

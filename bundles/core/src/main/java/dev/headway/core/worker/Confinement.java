@@ -21,6 +21,8 @@ public record Confinement(Kind kind, @Nullable String note) {
     LANDLOCK,
     /** Jobs run as other operating-system accounts, because {@code execute.as.user} is on. */
     ACCOUNTS,
+    /** Each attempt runs as a Pod of Kubernetes. */
+    PODS,
     /** An admin has turned confinement off. */
     OFF,
     /**

@@ -9,10 +9,13 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.ConnectionProbe;
 import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.connection.ConnectionTester;
 import dev.headway.internal.io.Folders;
 import dev.headway.internal.jobtype.Engines;
+import dev.headway.internal.s3.ObjectStore;
+import dev.headway.internal.s3.S3Connection;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -52,6 +55,10 @@ public final class ProcessConnectionTester implements ConnectionTester {
 
   @Override
   public Result test(ConnectionSettings connection) {
+    Optional<S3Connection> bucket = S3Connection.of(connection);
+    if (bucket.isPresent()) {
+      return list(bucket.get());
+    }
     Result result;
     try {
       // The folder gets the password, so it is in the part of the home that is hidden from jobs.
@@ -72,6 +79,20 @@ public final class ProcessConnectionTester implements ConnectionTester {
     return new Result(result.works(), ConnectionParts.masks(connection).apply(result.message()));
   }
 
+  /** The server itself lists a bucket for its conditions, so it tests one in the same way. */
+  private Result list(S3Connection connection) {
+    try (ObjectStore store =
+        OptionalBundle.S3.service(context, ObjectStore.Factory.class).open(connection.access())) {
+      boolean isEmpty =
+          store.list(connection.scope().resolve(""), Optional.empty()).keys().isEmpty();
+      return new Result(
+          true,
+          "%s can be listed%s.".formatted(connection.scope(), isEmpty ? ", and is empty" : ""));
+    } catch (IOException e) {
+      return new Result(false, String.valueOf(e.getMessage()));
+    }
+  }
+
   private Result probe(ConnectionSettings connection, ProbeContext files)
       throws InvalidJobException, IOException, InterruptedException {
     Command command =
@@ -79,7 +100,7 @@ public final class ProcessConnectionTester implements ConnectionTester {
             .orElseThrow(
                 () ->
                     RefusedException.invalid(
-                        "Headway can test a connection whose URL starts with jdbc:, http:// or https://. Jobs can still use the parts of this one."));
+                        "Headway can test a connection whose URL starts with jdbc:, http://, https:// or s3://. Jobs can still use the parts of this one."));
     long deadline = System.nanoTime() + TIMEOUT.toNanos();
     for (Command installer : files.installers()) {
       Result installed = run(installer, files.scratchDirectory(), deadline);

@@ -2,6 +2,7 @@ package dev.headway.internal.connection;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.ConnectionSettings;
+import dev.headway.internal.s3.S3Connection;
 import dev.headway.internal.secret.Masks;
 import java.util.stream.Stream;
 
@@ -44,6 +45,7 @@ public final class ConnectionCheck {
       throw RefusedException.invalid(
           "A driver is for a jdbc: URL, and is the absolute path of a jar or a folder of jars on the workers. Separate several with commas.");
     }
+    var unused = S3Connection.of(connection);
     return connection;
   }
 }

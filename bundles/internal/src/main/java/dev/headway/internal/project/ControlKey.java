@@ -5,6 +5,8 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.notice.Notifier;
 import dev.headway.core.project.Property;
+import dev.headway.internal.container.ContainerKeys;
+import dev.headway.internal.container.ImageName;
 import dev.headway.internal.notice.WebhookChannel;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +61,25 @@ public record ControlKey(
                       text -> text.matches("\\d{1,9}"),
                       "a whole number"),
                   new ControlKey(
-                      "headway.memory",
+                      ContainerKeys.MEMORY,
                       false,
                       text -> Settings.parseSize(text).isPresent(),
                       "a size, such as 4g"),
+                  new ControlKey(
+                      ContainerKeys.IMAGE,
+                      true,
+                      text -> ImageName.parse(text).isPresent(),
+                      "the name of an image in lower case, such as python:3.12 or ghcr.io/shop/etl:1.4"),
+                  new ControlKey(
+                      ContainerKeys.CPUS,
+                      true,
+                      text -> ContainerKeys.milliCpus(text).isPresent(),
+                      "a number of processors from 0.01, such as 2 or 0.5"),
+                  new ControlKey(
+                      ContainerKeys.TEMPLATE,
+                      true,
+                      ContainerKeys::isTemplateName,
+                      "the name of one of the site's Pod templates, without .yaml"),
                   flag("job.succeed.on.failure", true),
                   flag("headway.idempotent", true),
                   flag("headway.warm", true),

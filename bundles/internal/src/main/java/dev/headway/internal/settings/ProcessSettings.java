@@ -1,5 +1,6 @@
 package dev.headway.internal.settings;
 
+import java.util.List;
 import java.util.Optional;
 
 /** Values that the command line passes to components. They are not in the settings file. */
@@ -29,6 +30,12 @@ public final class ProcessSettings {
           "headway.db.existing",
           false,
           "If true, a database without Headway's tables is refused instead of being set up.");
+
+  public static final Setting<String> LAUNCHER =
+      GROUP.choice(
+          "headway.launcher",
+          List.of("local", "kubernetes"),
+          "A remote worker runs its attempts with this launcher.");
 
   private ProcessSettings() {}
 }

@@ -11,14 +11,18 @@ public final class SettingCatalog {
           LoggingSettings.GROUP,
           UserSettings.GROUP,
           LdapSettings.GROUP,
+          OidcSettings.GROUP,
           RunSettings.GROUP,
           PlacementSettings.GROUP,
           RetentionSettings.GROUP,
+          StorageSettings.GROUP,
           UploadSettings.GROUP,
           NotificationSettings.GROUP,
           KafkaSettings.GROUP,
           IsolationSettings.GROUP,
           WorkerSettings.GROUP,
+          ContainerSettings.GROUP,
+          KubernetesSettings.GROUP,
           EngineSettings.GROUP);
 
   private static final String TEMPLATE_HEADER =

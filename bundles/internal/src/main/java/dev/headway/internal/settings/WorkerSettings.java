@@ -45,7 +45,7 @@ public final class WorkerSettings {
       GROUP.number(
           "headway.worker.port",
           0,
-          "The status page of 'headway worker' listens on this port. With 0, any free port is used.");
+          "The status page of 'headway worker' listens on this port. With 0, any free port is used. With --launcher kubernetes the default is 8082.");
 
   public static final Setting<Duration> KILL_GRACE =
       GROUP.duration(

@@ -1,6 +1,7 @@
 package dev.headway.internal.store;
 
 import dev.headway.core.user.User;
+import dev.headway.internal.user.ProviderUser;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
@@ -44,6 +45,24 @@ public interface UserStore {
 
   /** Deletes a user, with the user's tokens and logins. Returns false if there was no such user. */
   boolean delete(String name);
+
+  Optional<ProviderUser> findProviderUser(String name);
+
+  Optional<ProviderUser> findProviderUser(String issuer, String subject);
+
+  List<ProviderUser> providerUsers();
+
+  /**
+   * Adds or replaces a provider's user. A new one gets none of the logins and tokens of an earlier
+   * user of that name.
+   */
+  void put(ProviderUser user);
+
+  /**
+   * Deletes a provider's user, with the user's tokens and logins. Returns false if there was no
+   * such user.
+   */
+  boolean deleteProviderUser(String name);
 
   void addToken(Token token, String hash);
 

@@ -4,5 +4,7 @@ package dev.headway.internal.user;
 public enum UserOrigin {
   STORE,
   FILE,
-  DIRECTORY
+  DIRECTORY,
+  /** The provider of single sign-on. */
+  PROVIDER
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param log the next part of the log, which may be empty
  * @param outcome present only when {@code log} is the last part
  * @param properties present with the first part of the log
+ * @param waitReason a sentence that says what its launcher is waiting for, such as an image
  */
 public record AttemptReport(
     AttemptId attempt,
@@ -17,15 +18,16 @@ public record AttemptReport(
     @Nullable Outcome outcome,
     AttemptDetails details,
     @Nullable TaskSignals signals,
-    @Nullable AttemptProperties properties) {
-  /** Creates a report with no task signals and no properties. */
+    @Nullable AttemptProperties properties,
+    @Nullable String waitReason) {
+  /** Creates a report with no task signals, properties or reason for waiting. */
   public AttemptReport(
       AttemptId attempt,
       Phase phase,
       LogChunk log,
       @Nullable Outcome outcome,
       AttemptDetails details) {
-    this(attempt, phase, log, outcome, details, null, null);
+    this(attempt, phase, log, outcome, details, null, null, null);
   }
 
   /** What the worker is doing with the attempt. */

@@ -44,4 +44,13 @@ public interface LocalWorker {
    * plan, the file is reported as missing.
    */
   SeekableByteChannel openOutput(String path, String secret) throws IOException;
+
+  /** The path below which a worker's port serves {@link #openAttemptFiles}. */
+  String ATTEMPT_FILES = "/worker/v1/files/";
+
+  /**
+   * Opens a tar of the files that an attempt's Pod needs. With a wrong token, it is reported as
+   * missing.
+   */
+  SeekableByteChannel openAttemptFiles(AttemptId attempt, String token) throws IOException;
 }

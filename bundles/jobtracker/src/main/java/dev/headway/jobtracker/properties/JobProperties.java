@@ -1,5 +1,6 @@
 package dev.headway.jobtracker.properties;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
@@ -12,6 +13,9 @@ import dev.headway.internal.project.AttemptProperties;
 import dev.headway.internal.project.PropertyResolver;
 import dev.headway.internal.project.Secret;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.s3.ObjectGlob;
+import dev.headway.internal.s3.ObjectPath;
+import dev.headway.internal.s3.S3Connection;
 import dev.headway.internal.secret.JobOutputs;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.secret.SecretKeys;
@@ -35,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +107,10 @@ public final class JobProperties {
           merged,
           verbatimKeys(merged),
           secrets,
-          namedConnection(submission, merged, startTime).orElse(null),
+          (assignment == null && merged.containsKey(ObjectGlob.FOREACH_KEY)
+                  ? listingConnection(submission, merged, startTime)
+                  : namedConnection(submission, merged, startTime))
+              .orElse(null),
           projectState.proxyUsers(submission.projectId()),
           assignment);
     };
@@ -119,6 +127,34 @@ public final class JobProperties {
         : Optional.ofNullable(
             usable.get(
                 resolve(ConnectionSettings.KEY, values(run, new HashMap<>(merged), startTime))));
+  }
+
+  /**
+   * Returns the connection with which a foreach job lists its objects. If there is none, the worker
+   * reports that.
+   */
+  private Optional<ConnectionSettings> listingConnection(
+      RunRecord.Submission run, Map<String, Property> merged, long startTime) {
+    Map<String, ConnectionSettings> usable = projectState.connections(run.projectId());
+    Function<String, Optional<String>> value =
+        key ->
+            Optional.of(key)
+                .filter(merged::containsKey)
+                .map(any -> resolve(key, values(run, new HashMap<>(merged), startTime)))
+                .filter(text -> !text.isEmpty());
+    try {
+      return value
+          .apply(ObjectGlob.FOREACH_KEY)
+          .flatMap(ObjectPath::parse)
+          .map(
+              path ->
+                  usable.get(
+                      S3Connection.choose(
+                              usable.values(), value.apply(ObjectGlob.FOREACH_CONNECTION_KEY), path)
+                          .name()));
+    } catch (RefusedException none) {
+      return Optional.empty();
+    }
   }
 
   /**

@@ -111,7 +111,7 @@ record StateSnapshots(WorkerMatcher matcher, WaitingJobs waiting, long now) {
                         worker ->
                             worker
                                 .silenceReason(now)
-                                .or(() -> localising(worker, attempt))
+                                .or(() -> reportedWait(worker, attempt))
                                 .or(() -> heldByPause(worker, attempt)))
                     .ifPresent(reason -> reasons.put(attempt.task().job(), reason)));
     return reasons;
@@ -153,13 +153,14 @@ record StateSnapshots(WorkerMatcher matcher, WaitingJobs waiting, long now) {
         .map(any -> "Its remaining tasks are waiting for the run to be resumed.");
   }
 
-  private static Optional<String> localising(WorkerState worker, AttemptId attempt) {
+  private static Optional<String> reportedWait(WorkerState worker, AttemptId attempt) {
     return worker.reports().stream()
-        .filter(
+        .filter(report -> report.attempt().equals(attempt))
+        .findAny()
+        .map(
             report ->
                 report.phase() == AttemptReport.Phase.LOCALISING
-                    && report.attempt().equals(attempt))
-        .findAny()
-        .map(any -> "Waiting for the project to be copied into the run's directory.");
+                    ? "Waiting for the project to be copied into the run's directory."
+                    : report.waitReason());
   }
 }

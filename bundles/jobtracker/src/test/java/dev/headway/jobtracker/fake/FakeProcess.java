@@ -85,6 +85,7 @@ public final class FakeProcess {
         to == lines.size() ? outcome : null,
         channel.details(),
         channel.signals(),
+        null,
         null);
   }
 }

@@ -17,7 +17,7 @@ final class Interpreter {
   static String of(TaskContext task) throws InvalidJobException {
     String given = task.property(KEY).orElse("python3").replace('\0', ' ');
     String program = given.matches("\\d+(\\.\\d+)?") ? "python" + given : given;
-    if (isMissing(program, task)) {
+    if (!task.runsInContainer() && isMissing(program, task)) {
       throw new InvalidJobException(
           "The worker has no program %s. Install it, or name an interpreter with the key 'python'."
               .formatted(program));

@@ -9,6 +9,7 @@ import dev.headway.core.project.FlowDefinition;
 import dev.headway.core.project.NodeDefinition;
 import dev.headway.core.project.ProjectDefinition;
 import dev.headway.core.project.Property;
+import dev.headway.internal.container.ContainerKeys;
 import dev.headway.internal.project.ControlKey;
 import dev.headway.project.archive.ProjectText;
 import dev.headway.project.check.ReferenceWalk.Fault;
@@ -103,6 +104,7 @@ final class PropertyCheck {
     boolean receivesOutputs = parentsHaveOutputs || scope.receivesOutputs();
     if (type != null) {
       checkRequired(job, type, keys, scope);
+      checkImage(job, type);
     }
     Set<String> verbatimKeys = type == null ? Set.of() : type.verbatimKeys();
     controls.check(job, keys);
@@ -147,6 +149,23 @@ final class PropertyCheck {
                 substitutions.check(key, job, keys, verbatimKeys.contains(key));
               }
             });
+  }
+
+  /** An image that the job inherits is meant for the flow's other jobs. */
+  private void checkImage(NodeDefinition job, JobTypeDescription type) {
+    Property image = job.properties().get(ContainerKeys.IMAGE);
+    // A site's alias has the summary of the type that it stands for.
+    if (image != null
+        && !image.value().isBlank()
+        && !type.isInstant()
+        && ContainerKeys.TYPES.stream()
+            .map(types::get)
+            .noneMatch(base -> base != null && base.summary().equals(type.summary()))) {
+      findings.error(
+          image.origin(),
+          "A job of type %s cannot run in an image. Only command, shell and python can."
+              .formatted(type.name()));
+    }
   }
 
   private void checkRequired(

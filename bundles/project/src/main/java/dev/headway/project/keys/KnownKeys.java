@@ -3,10 +3,12 @@ package dev.headway.project.keys;
 import dev.headway.core.jobtype.JobTypeDescription;
 import dev.headway.core.jobtype.PropertyDescription;
 import dev.headway.core.notice.Notifier;
+import dev.headway.internal.container.ContainerKeys;
 import dev.headway.internal.notice.WebhookChannel;
 import dev.headway.internal.project.RetryKeys;
 import dev.headway.internal.run.FailureAction;
 import dev.headway.internal.run.RunOptions;
+import dev.headway.internal.s3.ObjectGlob;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -50,12 +52,16 @@ public final class KnownKeys {
   private static final Set<String> JOB_KEYS =
       Set.of(
           "headway.labels",
-          "headway.memory",
+          ContainerKeys.MEMORY,
+          ContainerKeys.IMAGE,
+          ContainerKeys.CPUS,
+          ContainerKeys.TEMPLATE,
           "headway.pool",
           "headway.idempotent",
           "headway.warm",
           "headway.foreach",
-          "headway.foreach.glob",
+          ObjectGlob.FOREACH_KEY,
+          ObjectGlob.FOREACH_CONNECTION_KEY,
           "headway.foreach.parallelism",
           "headway.type.version",
           "headway.plan");

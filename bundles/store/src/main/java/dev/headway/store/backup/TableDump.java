@@ -77,7 +77,7 @@ final class TableDump {
         };
   }
 
-  private static void writeLine(Collection<?> values, Writer out) {
+  static void writeLine(Collection<?> values, Writer out) {
     Uncheck.run(() -> out.write(GSON.toJson(values) + "\n"));
   }
 

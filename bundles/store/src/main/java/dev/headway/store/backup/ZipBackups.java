@@ -80,7 +80,15 @@ public final class ZipBackups implements Backups {
           "topic_cursors",
           "failing_channels",
           "backfills",
-          "favourites");
+          "favourites",
+          "provider_users");
+
+  /**
+   * The tables that say what is in an object store. A backup has the content itself, so it restores
+   * without that store.
+   */
+  public static final List<String> OBJECT_TABLES =
+      List.of("archive_objects", "log_segments", "unused_objects");
 
   /** The first schema version that supported backups. */
   private static final int OLDEST_FORMAT = 7;
@@ -101,7 +109,9 @@ public final class ZipBackups implements Backups {
           "connection_projects",
           12,
           "favourites",
-          14);
+          14,
+          "provider_users",
+          15);
 
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";
@@ -175,11 +185,14 @@ public final class ZipBackups implements Backups {
     }
   }
 
-  private static Contents writeTables(SqlSession session, ZipOutputStream zip) throws SQLException {
+  private Contents writeTables(SqlSession session, ZipOutputStream zip) throws SQLException {
     Writer out = new OutputStreamWriter(zip, UTF_8);
     for (String table : TABLES) {
       Uncheck.run(() -> zip.putNextEntry(new ZipEntry(entryOf(table))));
       TableDump.write(session, table, out);
+      if (table.equals("log_chunks")) {
+        new SegmentDump(database, out).write(session);
+      }
       Uncheck.run(out::flush);
     }
     return count(session);
@@ -245,6 +258,9 @@ public final class ZipBackups implements Backups {
   private Contents readTables(SqlSession session, ZipFile zip, int format) throws SQLException {
     // Empty each table first: a server that was started on this store has created its admin user,
     // and possibly more.
+    for (String table : OBJECT_TABLES) {
+      session.update("DELETE FROM " + table);
+    }
     for (String table : TABLES) {
       session.update("DELETE FROM " + table);
       if (format >= ADDED_IN.getOrDefault(table, OLDEST_FORMAT)) {

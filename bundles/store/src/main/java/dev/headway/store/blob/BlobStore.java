@@ -144,7 +144,14 @@ public abstract class BlobStore {
     }
   }
 
-  private Path newTempFile() {
+  Path tempFolder() {
+    return tempFolder;
+  }
+
+  /**
+   * Returns an unused path, which is deleted at the next start if the caller leaves a file there.
+   */
+  public Path newTempFile() {
     return tempFolder.resolve(UUID.randomUUID() + TEMP_SUFFIX);
   }
 

@@ -3,7 +3,7 @@ package dev.headway.store.database;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.store.AuditLog;
 import dev.headway.internal.store.PendingAuditEntry;
-import dev.headway.store.blob.BlobStore;
+import dev.headway.store.blob.TieredBlobStore;
 import dev.headway.store.crypto.SecretCipher;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
@@ -33,6 +33,7 @@ public abstract class Database implements AutoCloseable {
   private final ConnectionSet readers;
   private final boolean isShared;
   private final SecretCipher cipher;
+  private final LazyObjectStore objects;
   private final AtomicLong failedTransactionCount = new AtomicLong();
 
   /** Statements that belong in one transaction. */
@@ -44,7 +45,13 @@ public abstract class Database implements AutoCloseable {
    * Creates the database. Connections to a shared database come from pools, and are returned after
    * each transaction.
    */
-  public Database(DataSource writing, DataSource reading, boolean isShared, SecretCipher cipher) {
+  public Database(
+      DataSource writing,
+      DataSource reading,
+      boolean isShared,
+      SecretCipher cipher,
+      LazyObjectStore objects) {
+    this.objects = objects;
     this.cipher = cipher;
     this.writer = new ConnectionSet(writing, 1);
     this.readers = new ConnectionSet(reading, READERS);
@@ -56,7 +63,11 @@ public abstract class Database implements AutoCloseable {
     return isShared;
   }
 
-  public abstract BlobStore archives();
+  public abstract TieredBlobStore archives();
+
+  public LazyObjectStore objects() {
+    return objects;
+  }
 
   public SecretCipher cipher() {
     return cipher;
@@ -144,6 +155,7 @@ public abstract class Database implements AutoCloseable {
   public void close() {
     readers.close();
     writer.close();
+    objects.close();
   }
 
   /** A bounded set of connections, opened as they are needed. */

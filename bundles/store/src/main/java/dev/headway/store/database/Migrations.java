@@ -38,7 +38,8 @@ public final class Migrations {
           "V11__channels_and_topics.sql",
           "V12__connections_and_deferrals.sql",
           "V13__environments_and_upload_tokens.sql",
-          "V14__favourites.sql");
+          "V14__favourites.sql",
+          "V15__object_storage_and_provider_users.sql");
 
   /** In both dialects, a schema version has the same tables with the same column order. */
   public static final List<String> POSTGRESQL =
@@ -52,7 +53,8 @@ public final class Migrations {
           "V11__channels_and_topics.sql",
           "V12__connections_and_deferrals.sql",
           "V13__environments_and_upload_tokens.sql",
-          "V14__favourites.sql");
+          "V14__favourites.sql",
+          "V15__object_storage_and_provider_users.sql");
 
   public static final int VERSION = SQLITE.size();
 

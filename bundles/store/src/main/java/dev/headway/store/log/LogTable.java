@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** The rows of {@code log_chunks}. Each log is a sequence of contiguous chunks. */
 public final class LogTable {
-  private static final String OF_LOG = "run_id = ? AND job = ? AND task = ? AND attempt = ?";
+  public static final String OF_LOG = "run_id = ? AND job = ? AND task = ? AND attempt = ?";
 
   private static final String INSERT = "INSERT INTO log_chunks VALUES (?, ?, ?, ?, ?, ?)";
   private static final String UPSERT =

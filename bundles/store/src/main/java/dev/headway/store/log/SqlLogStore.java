@@ -5,17 +5,26 @@ import dev.headway.internal.store.LogStore;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.internal.worker.LogPosition;
 import dev.headway.store.database.Database;
+import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Keeps logs in the database. */
+/**
+ * Keeps logs in the database, and reads those that have been moved to an object store from there.
+ */
 @Component(immediate = true)
 public final class SqlLogStore implements LogStore {
   private final Database database;
+  private @Nullable SegmentReader segments;
+
+  /** The parts of a range that are in objects, and the rest. */
+  @SuppressWarnings("ArrayRecordComponent") // They are never compared.
+  private record Parts(List<LogSegment> moved, byte[] rest) {}
 
   @Activate
   public SqlLogStore(@Reference Database database) {
@@ -43,12 +52,48 @@ public final class SqlLogStore implements LogStore {
 
   @Override
   public byte[] read(LogKey log, long offset, int length) {
-    return database.read(session -> LogTable.read(session, log, offset, length));
+    Parts parts =
+        database.read(
+            session -> {
+              List<LogSegment> moved =
+                  LogSegment.ofLog(session, log).stream()
+                      .filter(
+                          segment ->
+                              segment.end() > offset && segment.firstByte() < offset + length)
+                      .toList();
+              long reached =
+                  moved.isEmpty()
+                      ? offset
+                      : Math.min(offset + length, moved.get(moved.size() - 1).end());
+              return new Parts(
+                  moved, LogTable.read(session, log, reached, (int) (offset + length - reached)));
+            });
+    if (parts.moved().isEmpty()) {
+      return parts.rest();
+    }
+    // The objects are read after the transaction, so that a slow store holds no connection.
+    ByteArrayOutputStream page = new ByteArrayOutputStream();
+    parts.moved().forEach(segment -> segments().read(segment, offset, offset + length, page));
+    page.writeBytes(parts.rest());
+    return page.toByteArray();
+  }
+
+  private synchronized SegmentReader segments() {
+    if (segments == null) {
+      segments = new SegmentReader(database.objects());
+    }
+    return segments;
   }
 
   @Override
   public long length(LogKey log) {
-    return database.read(session -> LogTable.length(session, log));
+    return database.read(
+        session -> {
+          long length = LogTable.length(session, log);
+          return length > 0
+              ? length
+              : LogSegment.ofLog(session, log).stream().mapToLong(LogSegment::end).max().orElse(0);
+        });
   }
 
   @Override

@@ -2,18 +2,23 @@ package dev.headway.store.postgres;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
+import dev.headway.internal.s3.ObjectStore;
 import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.internal.settings.ServerSettings;
-import dev.headway.store.blob.BlobStore;
+import dev.headway.store.blob.TieredBlobStore;
 import dev.headway.store.crypto.SecretCipher;
 import dev.headway.store.database.Database;
+import dev.headway.store.database.LazyObjectStore;
 import dev.headway.store.database.Migrations;
 import dev.headway.store.database.PostgresErrors;
 import dev.headway.store.database.SqlSession;
+import dev.headway.store.objects.ArchiveObjects;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.function.Supplier;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -31,7 +36,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 public final class PostgresDatabase extends Database {
 
   private final PostgresPools pools;
-  private final BlobStore archives;
+  private final TieredBlobStore archives;
   private final LeaderLease lease;
 
   /**
@@ -41,15 +46,25 @@ public final class PostgresDatabase extends Database {
   private volatile boolean isInDoubt;
 
   @Activate
-  public PostgresDatabase(@Reference(target = Settings.POSTGRESQL) Settings settings)
+  public PostgresDatabase(
+      @Reference(target = Settings.POSTGRESQL) Settings settings, BundleContext context)
       throws IOException {
-    this(settings, open(settings));
+    this(settings, LazyObjectStore.factoryIn(context));
   }
 
-  private PostgresDatabase(Settings settings, PostgresPools pools) throws IOException {
-    super(pools.writing, pools.reading, true, new SecretCipher(settings));
+  public PostgresDatabase(Settings settings, Supplier<ObjectStore.Factory> objects)
+      throws IOException {
+    this(settings, new LazyObjectStore(settings, objects), open(settings));
+  }
+
+  private PostgresDatabase(Settings settings, LazyObjectStore objects, PostgresPools pools)
+      throws IOException {
+    super(pools.writing, pools.reading, true, new SecretCipher(settings), objects);
     this.pools = pools;
-    this.archives = new TableBlobStore(this, settings.state().resolve("store/drafts"));
+    this.archives =
+        new TieredBlobStore(
+            new TableBlobStore(this, settings.state().resolve("store/drafts")),
+            new ArchiveObjects(this, settings));
     this.lease = new LeaderLease(pools.leasing, settings);
   }
 
@@ -94,7 +109,7 @@ public final class PostgresDatabase extends Database {
   }
 
   @Override
-  public BlobStore archives() {
+  public TieredBlobStore archives() {
     return archives;
   }
 

@@ -2,6 +2,7 @@ package dev.headway.store.project;
 
 import dev.headway.store.database.Database;
 import dev.headway.store.database.SqlSession;
+import dev.headway.store.log.LogSegment;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,7 @@ public final class ProjectPurge {
   }
 
   public static int eraseRun(SqlSession session, long runId) throws SQLException {
+    LogSegment.deleteOfRun(session, runId);
     for (String table :
         List.of(
             "kept_logs",

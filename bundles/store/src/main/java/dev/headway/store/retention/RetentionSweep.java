@@ -6,6 +6,7 @@ import dev.headway.internal.time.Timeline;
 import dev.headway.store.database.Database;
 import dev.headway.store.database.SqlSession;
 import dev.headway.store.database.WhereClause;
+import dev.headway.store.log.LogSegment;
 import dev.headway.store.project.ProjectPurge;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -161,6 +162,18 @@ public final class RetentionSweep {
             + filter.sql()
             + " LIMIT ?)",
         filter.values(BATCH));
+    database.write(
+        session -> {
+          for (long run :
+              session.list(
+                  "SELECT DISTINCT run_id FROM log_segments JOIN runs ON id = run_id AND end_time >= 0"
+                      + filter.sql(),
+                  row -> row.getLong(1),
+                  filter.values())) {
+            LogSegment.deleteOfRun(session, run);
+          }
+          return runIds;
+        });
     deleteInBatches(
         pause,
         "DELETE FROM attempt_properties WHERE (run_id, job, attempt) IN (SELECT run_id, job, attempt FROM attempt_properties JOIN runs ON id = run_id AND end_time >= 0"

@@ -2,19 +2,24 @@ package dev.headway.store.sqlite;
 
 import dev.headway.core.Settings;
 import dev.headway.internal.io.DiskReserve;
-import dev.headway.store.blob.BlobStore;
+import dev.headway.internal.s3.ObjectStore;
 import dev.headway.store.blob.FileBlobStore;
+import dev.headway.store.blob.TieredBlobStore;
 import dev.headway.store.crypto.SecretCipher;
 import dev.headway.store.database.Database;
+import dev.headway.store.database.LazyObjectStore;
 import dev.headway.store.database.SqlSession;
+import dev.headway.store.objects.ArchiveObjects;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.io.file.PathUtils;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
@@ -28,32 +33,43 @@ public final class SqliteDatabase extends Database {
   /** The disk space kept in reserve: enough for several starts, and to store hundreds of kills. */
   private static final long RESERVE_BYTES = 32 << 20;
 
-  private final BlobStore archives;
+  private final TieredBlobStore archives;
   private final DiskReserve space;
   private final File folder;
   private final long reserve;
 
   @Activate
-  public SqliteDatabase(@Reference(target = Settings.SQLITE) Settings settings) throws IOException {
+  public SqliteDatabase(
+      @Reference(target = Settings.SQLITE) Settings settings, BundleContext context)
+      throws IOException {
+    this(settings, LazyObjectStore.factoryIn(context));
+  }
+
+  public SqliteDatabase(Settings settings, Supplier<ObjectStore.Factory> objects)
+      throws IOException {
     this(
         settings,
+        new LazyObjectStore(settings, objects),
         DiskReserve.open(
             Files.createDirectories(settings.state().resolve("store")), settings, RESERVE_BYTES),
         open(settings));
   }
 
-  private SqliteDatabase(Settings settings, DiskReserve space, DataSource source)
+  private SqliteDatabase(
+      Settings settings, LazyObjectStore objects, DiskReserve space, DataSource source)
       throws IOException {
-    super(source, source, false, new SecretCipher(settings));
+    super(source, source, false, new SecretCipher(settings), objects);
     this.space = space;
     this.folder = settings.state().resolve("store").toFile();
     this.reserve = DiskReserve.minimumFree(settings);
     this.archives =
-        new FileBlobStore(settings.state().resolve("store/archives"), settings.durable());
+        new TieredBlobStore(
+            new FileBlobStore(settings.state().resolve("store/archives"), settings.durable()),
+            new ArchiveObjects(this, settings));
   }
 
   @Override
-  public BlobStore archives() {
+  public TieredBlobStore archives() {
     return archives;
   }
 

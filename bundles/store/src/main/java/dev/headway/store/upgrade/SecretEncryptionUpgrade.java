@@ -49,10 +49,14 @@ public final class SecretEncryptionUpgrade {
     this.cipher = database.cipher();
   }
 
-  public void run() throws IOException {
-    if (database.read(
+  public static boolean isDone(Database database) {
+    return database.read(
             session -> session.queryLong("SELECT value FROM counters WHERE name = 'sealed'"))
-        == 1) {
+        == 1;
+  }
+
+  public void run() throws IOException {
+    if (isDone(database)) {
       return;
     }
     if (!database.read(session -> KeyFingerprint.matches(session, cipher))) {

@@ -2,6 +2,7 @@ package dev.headway.store.user;
 
 import dev.headway.core.user.User;
 import dev.headway.internal.store.UserStore;
+import dev.headway.internal.user.ProviderUser;
 import dev.headway.store.database.Database;
 import dev.headway.store.database.SqlSession;
 import dev.headway.store.json.StoredJson;
@@ -78,9 +79,62 @@ public final class SqlUserStore implements UserStore {
 
   @Override
   public boolean delete(String name) {
+    return deleteFrom("users", name);
+  }
+
+  @Override
+  public Optional<ProviderUser> findProviderUser(String name) {
+    return providerUsers("name = ?", name).stream().findFirst();
+  }
+
+  @Override
+  public Optional<ProviderUser> findProviderUser(String issuer, String subject) {
+    return providerUsers("issuer = ? AND subject = ?", issuer, subject).stream().findFirst();
+  }
+
+  @Override
+  public List<ProviderUser> providerUsers() {
+    return providerUsers("TRUE");
+  }
+
+  private List<ProviderUser> providerUsers(String condition, Object... values) {
+    return database.read(
+        session ->
+            session.list(
+                "SELECT profile FROM provider_users WHERE " + condition,
+                row -> StoredJson.read(row.getString(1), ProviderUser.class),
+                values));
+  }
+
+  @Override
+  public void put(ProviderUser user) {
+    String profile = StoredJson.write(user);
+    database.write(
+        session ->
+            session.update(
+                        "UPDATE provider_users SET profile = ? WHERE name = ?",
+                        profile,
+                        user.name())
+                    > 0
+                ? 1
+                : endLogins(session, user.name(), true)
+                    + session.update(
+                        "INSERT INTO provider_users VALUES (?, ?, ?, ?)",
+                        user.name(),
+                        user.issuer(),
+                        user.subject(),
+                        profile));
+  }
+
+  @Override
+  public boolean deleteProviderUser(String name) {
+    return deleteFrom("provider_users", name);
+  }
+
+  private boolean deleteFrom(String table, String name) {
     return database.updateAudited(
         session -> {
-          int deleted = session.update("DELETE FROM users WHERE name = ?", name);
+          int deleted = session.update("DELETE FROM " + table + " WHERE name = ?", name);
           if (deleted > 0) {
             endLogins(session, name, true);
             session.update("DELETE FROM favourites WHERE user_name = ?", name);

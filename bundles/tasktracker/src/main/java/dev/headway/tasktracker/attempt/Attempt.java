@@ -71,7 +71,9 @@ public final class Attempt {
     this.mailbox =
         new AttemptMailbox(
             files, worker.parcelUploader(), worker.clock(), executionContext.onUpdate());
-    this.execution = new AttemptExecution(files, worker, metadata, mailbox, killRequest);
+    this.execution =
+        new AttemptExecution(
+            files, worker, metadata, mailbox, killRequest, executionContext.onUpdate());
     this.log =
         new AttemptLog(worker.launcher().output(files), worker.limits().logBytes(), worker.clock());
   }
@@ -80,7 +82,10 @@ public final class Attempt {
       Action.Launch launch, WorkerContext worker, ExecutionContext executionContext) {
     Attempt attempt =
         new Attempt(
-            worker.launcher().filesOf(launch),
+            // A confined supervisor could not reach a container engine.
+            ContainerRequests.namesImage(launch, worker)
+                ? worker.launcher().filesOf(launch.attempt())
+                : worker.launcher().filesOf(launch),
             worker,
             executionContext,
             AttemptMetadata.of(launch.name(), Masks.NONE));
@@ -210,7 +215,8 @@ public final class Attempt {
         ended != null && part != null && part.isLast() ? ended.outcome() : null,
         mailbox.addProgress(execution.details()),
         mailbox.signals(this::outputUrl),
-        part != null && position.equals(LogPosition.START) ? execution.properties() : null);
+        part != null && position.equals(LogPosition.START) ? execution.properties() : null,
+        ended == null ? execution.waitReason() : null);
   }
 
   private AttemptReport.Phase phase(boolean ended) {

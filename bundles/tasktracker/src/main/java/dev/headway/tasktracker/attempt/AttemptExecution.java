@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.project.Property;
+import dev.headway.internal.container.ContainerKeys;
 import dev.headway.internal.jobtype.ExternalCleanup;
 import dev.headway.internal.log.LogLine;
 import dev.headway.internal.project.AttemptProperties;
@@ -31,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +66,8 @@ final class AttemptExecution {
   private final OutputScanner outputScanner;
   private final AttemptMailbox mailbox;
   private final OutcomeResolver outcomeResolver;
+  private final Runnable onUpdate;
+  private volatile @Nullable String waitReason;
   private volatile AttemptMetadata metadata;
 
   private volatile boolean killsRun;
@@ -89,7 +93,9 @@ final class AttemptExecution {
       WorkerContext worker,
       AttemptMetadata metadata,
       AttemptMailbox mailbox,
-      CompletableFuture<StopRequest> killRequest) {
+      CompletableFuture<StopRequest> killRequest,
+      Runnable onUpdate) {
+    this.onUpdate = onUpdate;
     this.mailbox = mailbox;
     this.files = files;
     this.worker = worker;
@@ -201,7 +207,7 @@ final class AttemptExecution {
         worker
             .warm()
             .reserve(
-                Optional.ofNullable(launch.properties().get("headway.memory"))
+                Optional.ofNullable(launch.properties().get(ContainerKeys.MEMORY))
                     .flatMap(memory -> Settings.parseSize(memory.value().strip()))
                     .orElse(0L));
     AttemptHandle processes = attach();
@@ -278,7 +284,8 @@ final class AttemptExecution {
       TaskProperties given = new TaskProperties(launch, Set.of(), runDirectory, files, worker);
       properties = given.forDisplay();
       AttemptMailbox.submitPlan(
-          BuiltInPlanner.plan(given, BuiltInPlanner.view(launch, files, worker), masks(), worker),
+          BuiltInPlanner.plan(
+              launch, given, BuiltInPlanner.view(launch, files, worker), masks(), worker),
           files);
       mailbox.openIfCreated();
       return Optional.empty();
@@ -316,7 +323,8 @@ final class AttemptExecution {
             .attach(
                 files,
                 metadata.constraints(),
-                new AttemptHandle.Listener(killRequest, this::warn, this::onTick));
+                new AttemptHandle.Listener(
+                    killRequest, this::warn, this::onTick, this::setWaitReason));
     CredentialCommands commands = metadata.credentials();
     credentials =
         commands == null
@@ -324,6 +332,18 @@ final class AttemptExecution {
             : new CredentialRefresher(
                 commands, handle, files, worker, warning -> warn(masks().apply(warning)));
     return handle;
+  }
+
+  @Nullable String waitReason() {
+    return waitReason;
+  }
+
+  private void setWaitReason(Optional<String> reason) {
+    String masked = reason.map(masks()::apply).orElse(null);
+    if (!Objects.equals(masked, waitReason)) {
+      waitReason = masked;
+      onUpdate.run();
+    }
   }
 
   private void onTick() {

@@ -9,6 +9,7 @@ import dev.headway.internal.worker.Outcome;
 import dev.headway.tasktracker.launch.AttemptConstraints;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.ContainerRequest;
 import dev.headway.tasktracker.launch.StopRequest;
 import dev.headway.tasktracker.os.OsAccount;
 import java.io.IOException;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param externalCleanup how to stop the attempt's work outside this machine
  * @param plan the id of the plan that the attempt's task belongs to, if any
  * @param credentials how to keep the attempt's Kerberos credentials valid, if it has any
+ * @param container the container that the attempt runs in, if any
  */
 record AttemptMetadata(
     String jobName,
@@ -43,7 +45,8 @@ record AttemptMetadata(
     @Nullable String account,
     @Nullable ConfinementScope scope,
     @Nullable String plan,
-    @Nullable CredentialCommands credentials) {
+    @Nullable CredentialCommands credentials,
+    @Nullable ContainerRequest container) {
   private static final Gson GSON = new Gson();
 
   /**
@@ -54,7 +57,7 @@ record AttemptMetadata(
   /** Creates the metadata of an attempt of which only the name and the secrets are known. */
   static AttemptMetadata of(String jobName, Masks masks) {
     return new AttemptMetadata(
-        jobName, masks, "", null, null, null, null, null, null, null, null, null);
+        jobName, masks, "", null, null, null, null, null, null, null, null, null, null);
   }
 
   /** Returns the value of {@link System#nanoTime} at which the given time will have passed. */
@@ -77,7 +80,8 @@ record AttemptMetadata(
             account,
             scope,
             plan,
-            credentials);
+            credentials,
+            container);
   }
 
   AttemptConstraints constraints() {
@@ -86,7 +90,8 @@ record AttemptMetadata(
         Optional.ofNullable(scope),
         expiry == null ? OptionalLong.empty() : OptionalLong.of(expiry),
         new StopRequest(
-            Outcome.Kind.FAILED, "It ran past its timeout of " + timeout + ", and was killed."));
+            Outcome.Kind.FAILED, "It ran past its timeout of " + timeout + ", and was killed."),
+        Optional.ofNullable(container));
   }
 
   static Optional<AttemptMetadata> read(AttemptFiles files, WorkerContext worker)

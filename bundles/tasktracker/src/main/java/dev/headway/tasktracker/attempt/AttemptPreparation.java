@@ -18,6 +18,7 @@ import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptSpec;
 import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.ContainerRequest;
 import dev.headway.tasktracker.launch.StopRequest;
 import dev.headway.tasktracker.os.OsAccount;
 import dev.headway.tasktracker.plan.ForeachPlanner;
@@ -55,6 +56,7 @@ final class AttemptPreparation {
   private @Nullable ExternalCleanup externalCleanup;
   private Optional<OsAccount> account = Optional.empty();
   private Optional<ConfinementScope> scope = Optional.empty();
+  private Optional<ContainerRequest> container = Optional.empty();
   private @Nullable String plan;
   private @Nullable CredentialCommands credentials;
 
@@ -89,7 +91,8 @@ final class AttemptPreparation {
         account.map(OsAccount::name).orElse(null),
         scope.orElse(null),
         plan,
-        credentials);
+        credentials,
+        container.orElse(null));
   }
 
   /** Returns what the job type has asked the JobTracker to wait for. */
@@ -118,7 +121,12 @@ final class AttemptPreparation {
     account = worker.accounts().of(task);
     task.setAccount(account);
     TaskAssignment assignment = launch.assignment();
-    if (willRun) {
+    if (!type.description().isInstant()) {
+      container = ContainerRequests.of(task, worker, this::warn);
+    }
+    if (container.isPresent()) {
+      task.setInContainer();
+    } else if (willRun) {
       task.allowOptimisations();
     }
     // A foreach item is presented to its job type as an ordinary job, not as a task of a plan.
@@ -177,7 +185,9 @@ final class AttemptPreparation {
             setUp,
             complete,
             task.workingDirectory(),
-            runDirectory);
+            runDirectory,
+            task.libraries(),
+            task.usedCache());
     notes.clear();
     return Optional.of(spec);
   }
@@ -240,13 +250,17 @@ final class AttemptPreparation {
 
   private Command complete(DefaultTaskContext task, Command command) throws InvalidJobException {
     Map<String, String> environment = environment(task, command);
-    return new Command(arguments(command, environment), environment, command.display());
+    return new Command(
+        container.isPresent() ? command.arguments() : arguments(command, environment),
+        environment,
+        command.display());
   }
 
   private Map<String, String> environment(DefaultTaskContext task, Command command)
       throws InvalidJobException {
     Map<String, String> environment = new LinkedHashMap<>();
-    environment.putAll(account.isEmpty() ? Map.of() : JobAccounts.inheritedVariables());
+    environment.putAll(
+        account.isEmpty() || container.isPresent() ? Map.of() : JobAccounts.inheritedVariables());
     // Kerberos replaces its cache file, so the cache must be in a folder that the job can write to.
     environment.put(
         "KRB5CCNAME",

@@ -2,18 +2,26 @@ package dev.headway.tasktracker.attempt;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.headway.core.RefusedException;
 import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.internal.io.Hashes;
+import dev.headway.internal.s3.ObjectGlob;
+import dev.headway.internal.s3.ObjectPath;
+import dev.headway.internal.s3.ObjectStore;
+import dev.headway.internal.s3.S3Connection;
 import dev.headway.internal.secret.Masks;
 import dev.headway.internal.worker.Action;
+import dev.headway.tasktracker.files.Globs;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.ConfinementScope;
 import dev.headway.tasktracker.launch.FileAccess;
 import dev.headway.tasktracker.launch.FileView;
+import dev.headway.tasktracker.launch.RemoteLauncher;
 import dev.headway.tasktracker.plan.ForeachPlanner;
 import dev.headway.tasktracker.plan.Parcel;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -35,13 +43,69 @@ final class BuiltInPlanner {
             .anyMatch(launch.properties()::containsKey);
   }
 
-  static Plan plan(TaskProperties given, FileView view, Masks masks, WorkerContext worker)
+  static Plan plan(
+      Action.Launch launch, TaskProperties given, FileView view, Masks masks, WorkerContext worker)
       throws InvalidJobException, IOException {
     Optional<String> sent =
         given.resolve(UPLOADED_PLAN_KEY).map(String::strip).filter(hash -> !hash.isEmpty());
     return sent.isPresent()
         ? uploadedPlan(sent.get(), worker)
-        : ForeachPlanner.plan(given::resolve, given.workingDirectory(), view, masks);
+        : ForeachPlanner.plan(
+            given::resolve,
+            (pattern, max) ->
+                pattern.startsWith(ObjectPath.SCHEME)
+                    ? objects(launch, given, pattern, max, worker)
+                    : files(given.workingDirectory(), view, pattern, max, worker),
+            masks);
+  }
+
+  /**
+   * Refuses a pattern that would match nothing only because the worker looks in the wrong place.
+   */
+  private static List<String> files(
+      Path directory, FileView view, String pattern, int max, WorkerContext worker)
+      throws InvalidJobException, IOException {
+    if (pattern.matches("\\w+://.*")) {
+      throw new InvalidJobException(
+          "%s takes a pattern of files or an s3:// URL, not '%s'."
+              .formatted(ForeachPlanner.GLOB, pattern));
+    }
+    if (worker.launcher() instanceof RemoteLauncher
+        && pattern.startsWith("/")
+        && !pattern.startsWith(directory + "/")) {
+      throw new InvalidJobException(
+          "%s is matched by the worker, which has none of a Pod's files outside the run's directory. List them in an earlier job, and use %s."
+              .formatted(ForeachPlanner.GLOB, ForeachPlanner.LIST));
+    }
+    return Globs.matches(directory, view, pattern, max);
+  }
+
+  private static List<String> objects(
+      Action.Launch launch, TaskProperties given, String pattern, int max, WorkerContext worker)
+      throws InvalidJobException {
+    try {
+      ObjectGlob glob = ObjectGlob.of(pattern);
+      Optional<String> name =
+          given
+              .resolve(ObjectGlob.FOREACH_CONNECTION_KEY)
+              .map(String::strip)
+              .filter(text -> !text.isEmpty());
+      if (launch.connection() == null) {
+        throw new InvalidJobException(
+            "The project may use no connection%s that covers %s, or has such connections to several stores. An admin sets one with 'headway connections', and %s chooses among several."
+                .formatted(
+                    name.map(" named '%s'"::formatted).orElse(""),
+                    pattern,
+                    ObjectGlob.FOREACH_CONNECTION_KEY));
+      }
+      S3Connection connection =
+          S3Connection.choose(List.of(launch.connection()), name, glob.pattern());
+      try (ObjectStore store = worker.objectStores().get().open(connection.access())) {
+        return glob.matches(store, max);
+      }
+    } catch (RefusedException | IOException e) {
+      throw new InvalidJobException(String.valueOf(e.getMessage()));
+    }
   }
 
   /**

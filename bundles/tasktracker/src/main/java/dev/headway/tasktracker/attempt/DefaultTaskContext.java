@@ -39,6 +39,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,6 +69,9 @@ final class DefaultTaskContext implements TaskContext {
   private volatile boolean needsTokens;
   private volatile boolean isTagged;
   private volatile boolean usesWarmProcesses;
+  private final Set<Path> engineHomes = new CopyOnWriteArraySet<>();
+  private volatile Optional<Path> usedCache = Optional.empty();
+  private boolean isInContainer;
   private boolean mayOptimise;
   private volatile @Nullable Deferral deferral;
   private Optional<OsAccount> account = Optional.empty();
@@ -117,7 +121,17 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Optional<String> variable(String name) {
-    return property("env." + name).or(() -> Platform.inheritedVariable(name));
+    return property("env." + name)
+        .or(() -> isInContainer ? Optional.empty() : Platform.inheritedVariable(name));
+  }
+
+  @Override
+  public boolean runsInContainer() {
+    return isInContainer;
+  }
+
+  void setInContainer() {
+    isInContainer = true;
   }
 
   @Override
@@ -132,9 +146,19 @@ final class DefaultTaskContext implements TaskContext {
 
   @Override
   public Path cacheDirectory() throws IOException {
-    return worker
-        .caches()
-        .open(launch.project(), worker.launcher().confines(launch), account, type());
+    Path cache =
+        worker.caches().open(launch.project(), worker.launcher().confines(launch), account, type());
+    usedCache = Optional.of(cache);
+    return cache;
+  }
+
+  Optional<Path> usedCache() {
+    return usedCache;
+  }
+
+  /** Returns the engines and the other paths that the job type has asked to read. */
+  List<Path> libraries() {
+    return Stream.concat(engineHomes.stream(), readable.stream()).distinct().toList();
   }
 
   @Override
@@ -239,7 +263,10 @@ final class DefaultTaskContext implements TaskContext {
   @Override
   public Engine engine(String name) throws InvalidJobException, IOException {
     Engine engine = findEngine(name);
-    checkJava(engine);
+    if (!isInContainer) {
+      checkJava(engine);
+    }
+    engineHomes.add(engine.home());
     return toBeInstalled(engine);
   }
 

@@ -91,6 +91,9 @@ final class OutcomeResolver {
       return ofExit(exited, metadata);
     }
     wasKilledOrLost = true;
+    if (termination instanceof Termination.Failed failed) {
+      return Outcome.failed(failed.code(), metadata.masks().apply(failed.reason()));
+    }
     if (termination instanceof Termination.Stopped stopped) {
       hasSurvivors = stopped.survivors().isPresent();
       return new Outcome(

@@ -8,6 +8,7 @@ import dev.headway.internal.jobtype.Engines;
 import dev.headway.internal.jobtype.TokenIssuer;
 import dev.headway.internal.log.LogContext;
 import dev.headway.internal.project.PropertyResolver;
+import dev.headway.internal.s3.ObjectStore;
 import dev.headway.tasktracker.account.JobAccounts;
 import dev.headway.tasktracker.confinement.ConfinementPolicy;
 import dev.headway.tasktracker.files.ClassArchives;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -47,6 +49,7 @@ public record WorkerContext(
     ClassArchives archives,
     ClusterApplications applications,
     TokenIssuer tokens,
+    Supplier<ObjectStore.Factory> objectStores,
     Settings settings,
     AttemptLimits limits,
     DiskReserve reserve,

@@ -15,6 +15,7 @@ import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.settings.Setting;
 import dev.headway.internal.settings.UserSettings;
 import dev.headway.tasktracker.launch.FileAccess;
+import dev.headway.tasktracker.os.StorageCredentials;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -121,6 +122,7 @@ public final class ConfinementPolicy {
   private final List<Path> temporary;
   private final Path accountHome;
   private final int uid;
+  private final ContainerEngineFiles containerEngine;
 
   public ConfinementPolicy(
       Settings settings, Path worker, InstallationPaths installation, Path engines)
@@ -136,6 +138,7 @@ public final class ConfinementPolicy {
         (Integer)
             Files.getAttribute(
                 Files.exists(Path.of("/proc/self")) ? Path.of("/proc/self") : worker, "unix:uid");
+    this.containerEngine = ContainerEngineFiles.of(settings, accountHome, uid);
     for (Setting<Optional<String>> key :
         List.of(IsolationSettings.READABLE, IsolationSettings.WRITABLE)) {
       for (Path path : pathsIn(key.from(settings), home)) {
@@ -180,6 +183,7 @@ public final class ConfinementPolicy {
     // Through the sockets of tmux and screen, a job could type into the account's terminals.
     Stream.of("/tmp/tmux-" + uid, "/run/screen")
         .forEach(folder -> rules.add(HIDE, Path.of(folder)));
+    containerEngine.stateInTmp().forEach(folder -> rules.add(HIDE, folder));
     if (uid == 0) {
       // On a read-only mount, devices can still be written to, but cannot be removed.
       rules.add(READ, Path.of("/dev"));
@@ -220,6 +224,9 @@ public final class ConfinementPolicy {
     new StartUpFiles(accountHome).createMissing();
     Stream.of(
             programs.stream(),
+            containerEngine.configuration(),
+            containerEngine.storage(),
+            containerEngine.stateInTmp(),
             Stream.of(
                 accountHome.resolve(".headway"), accountHome.resolve(DEFAULT_TEMPORARY_FOLDER)),
             searchPath().filter(folder -> folder.startsWith(accountHome)))
@@ -282,6 +289,7 @@ public final class ConfinementPolicy {
                 .filter(Path::isAbsolute)
                 .distinct()
                 .flatMap(folder -> new StartUpFiles(folder).all().stream()),
+            containerEngine.configuration(),
             linksOutOf("jobtypes"),
             linksOutOf("plugins"),
             uid == 0 ? SYSTEM_PATHS.stream().map(Path::of) : Stream.<Path>empty())
@@ -296,6 +304,7 @@ public final class ConfinementPolicy {
                 accountHome.resolve(".headway"),
                 accountHome.resolve(DEFAULT_TEMPORARY_FOLDER)),
             temporary.stream(),
+            containerEngine.storage(),
             HOME_FOLDERS.stream().map(home::resolve),
             secretFiles(),
             Stream.of(
@@ -316,6 +325,8 @@ public final class ConfinementPolicy {
             Stream.of(UserSettings.USERS_FILE.from(settings)),
             EngineSettings.MAVEN_SETTINGS.from(settings).stream(),
             KafkaSettings.CLIENT_PROPERTIES.from(settings).stream(),
+            StorageCredentials.files(accountHome)
+                .filter(any -> StorageCredentials.areInUse(settings)),
             Folders.entries(home.resolve("jobtypes"))
                 .map(type -> type.resolve("private.properties")))
         .flatMap(paths -> paths)

@@ -6,6 +6,7 @@ import dev.headway.internal.io.Folders;
 import dev.headway.internal.settings.ProcessSettings;
 import dev.headway.internal.settings.ServerSettings;
 import dev.headway.internal.worker.WorkerIdentity;
+import dev.headway.tasktracker.launch.RemoteLauncher;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ public final class WorkerIdentityManager implements AutoCloseable {
    * that it does not adopt another worker's jobs.
    */
   private static final List<String> PER_WORKER_FOLDERS =
-      List.of("attempts", "projects", "runs", "supervisors", "warm");
+      List.of("attempts", "projects", "runs", "supervisors", "warm", RemoteLauncher.FOLDER);
 
   private final Path folder;
   private final boolean durable;

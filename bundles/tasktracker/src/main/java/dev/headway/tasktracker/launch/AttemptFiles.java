@@ -55,6 +55,7 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
     PARCEL(".parcel", false),
     HELPER_OUTPUT(".errand", false),
     OUTPUT(".out", true),
+    POSITION(".position", false),
     STOP(".stop", false),
     CLAIM(".claim", true);
 
@@ -104,6 +105,14 @@ public record AttemptFiles(Path folder, Path shared, AttemptId id) {
   /** Returns the stop file. While it exists no further command starts, and it holds the reason. */
   public Path stop() {
     return file(Kind.STOP);
+  }
+
+  /**
+   * Returns the file in which a launcher records how far it has copied the output from another
+   * machine.
+   */
+  public Path position() {
+    return file(Kind.POSITION);
   }
 
   /** Returns the file with the job's raw output. */

@@ -20,9 +20,14 @@ public interface AttemptHandle extends AutoCloseable {
    * @param killRequest completes when the attempt must be stopped
    * @param warnings receives warnings for the attempt's log
    * @param onTick called several times a second while the attempt runs
+   * @param waitReason receives a sentence that says what the attempt is waiting for, or empty when
+   *     the wait is over
    */
   record Listener(
-      CompletableFuture<StopRequest> killRequest, Consumer<String> warnings, Runnable onTick) {}
+      CompletableFuture<StopRequest> killRequest,
+      Consumer<String> warnings,
+      Runnable onTick,
+      Consumer<Optional<String>> waitReason) {}
 
   /**
    * Runs the worker's own commands, and gives the job's account access to the attempt's files.

@@ -4,6 +4,7 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.internal.log.LogLine;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What an attempt runs, independent of the launcher that runs it.
@@ -17,6 +18,8 @@ import java.util.List;
  *     worker's. No command runs after one that fails
  * @param directory the commands' working directory
  * @param runDirectory the directory that the run's jobs share
+ * @param libraries the engines and other files outside the attempt's folders that the commands read
+ * @param cache the folder in which the commands keep files for later runs, if they have one
  */
 public record AttemptSpec(
     String metadata,
@@ -24,4 +27,13 @@ public record AttemptSpec(
     List<Command> setUp,
     List<Command> commands,
     Path directory,
-    Path runDirectory) {}
+    Path runDirectory,
+    List<Path> libraries,
+    Optional<Path> cache) {
+
+  /** Returns this specification with other commands of the worker's own. */
+  public AttemptSpec withSetUp(List<Command> others) {
+    return new AttemptSpec(
+        metadata, notes, others, commands, directory, runDirectory, libraries, cache);
+  }
+}

@@ -27,7 +27,10 @@ public interface Launcher extends AutoCloseable {
   /** Returns the location of the files of an attempt that is about to be launched. */
   AttemptFiles filesOf(Action.Launch launch);
 
-  /** Returns the location of the files of an attempt whose launch never arrived. */
+  /**
+   * Returns the location of the files of an attempt whose launch never arrived, or whose supervisor
+   * must not be confined.
+   */
   AttemptFiles filesOf(AttemptId attempt);
 
   /** Returns the stored {@link AttemptSpec#metadata}, or empty if the attempt was never stored. */

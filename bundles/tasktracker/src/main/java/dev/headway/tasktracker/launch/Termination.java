@@ -1,6 +1,7 @@
 package dev.headway.tasktracker.launch;
 
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** How an attempt's processes ended. */
 public sealed interface Termination {
@@ -22,6 +23,9 @@ public sealed interface Termination {
    *     any
    */
   record Stopped(StopRequest stop, Optional<String> survivors) implements Termination {}
+
+  /** The attempt failed for a reason that its launcher knows, such as a limit on memory. */
+  record Failed(@Nullable Integer code, String reason) implements Termination {}
 
   /** The attempt was claimed, but its supervisor is gone and recorded no exit code. */
   record Lost() implements Termination {}

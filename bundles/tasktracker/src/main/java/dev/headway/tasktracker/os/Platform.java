@@ -1,5 +1,6 @@
 package dev.headway.tasktracker.os;
 
+import dev.headway.core.Settings;
 import dev.headway.internal.io.BootId;
 import dev.headway.internal.io.Programs;
 import java.io.File;
@@ -34,6 +35,17 @@ public record Platform(List<String> inNewSession) {
    * variable.
    */
   private static final String ORIGINAL_LOCALE = "HEADWAY_ORIGINAL_LC_ALL";
+
+  /** It is static because the environment that it concerns is the whole process's. */
+  private static volatile boolean withholdsStorageCredentials;
+
+  /**
+   * Decides which further variables are the server's secrets. Call it before any process is
+   * started.
+   */
+  public static void configure(Settings settings) {
+    withholdsStorageCredentials = StorageCredentials.areInUse(settings);
+  }
 
   public static Platform detect() {
     return new Platform(
@@ -79,6 +91,9 @@ public record Platform(List<String> inNewSession) {
    */
   public static void sanitiseEnvironment(Map<String, String> environment) {
     SERVER_SECRETS.forEach(environment::remove);
+    if (withholdsStorageCredentials) {
+      environment.keySet().removeIf(StorageCredentials.VARIABLES.asMatchPredicate());
+    }
     String locale = environment.remove(ORIGINAL_LOCALE);
     if (locale != null && locale.isEmpty()) {
       environment.remove("LC_ALL");

@@ -6,11 +6,9 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.task.Plan;
 import dev.headway.core.task.Stage;
 import dev.headway.core.task.Task;
+import dev.headway.internal.s3.ObjectGlob;
 import dev.headway.internal.secret.Masks;
-import dev.headway.tasktracker.files.Globs;
-import dev.headway.tasktracker.launch.FileView;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +20,7 @@ import java.util.stream.Stream;
 public final class ForeachPlanner {
   public static final String STAGE = "item";
   public static final String LIST = "headway.foreach";
-  public static final String GLOB = "headway.foreach.glob";
+  public static final String GLOB = ObjectGlob.FOREACH_KEY;
   private static final String PARALLELISM = "headway.foreach.parallelism";
   private static final int MAX_ITEM = 4096;
 
@@ -36,7 +34,12 @@ public final class ForeachPlanner {
 
   private ForeachPlanner() {}
 
-  public static Plan plan(ForeachProperties keys, Path directory, FileView view, Masks masks)
+  /** Expands a pattern of files or objects. */
+  public interface GlobExpander {
+    List<String> matches(String pattern, int max) throws InvalidJobException, IOException;
+  }
+
+  public static Plan plan(ForeachProperties keys, GlobExpander globs, Masks masks)
       throws InvalidJobException, IOException {
     Optional<String> list = keys.get(LIST).filter(text -> !text.isBlank());
     Optional<String> glob = keys.get(GLOB).filter(text -> !text.isBlank());
@@ -45,7 +48,7 @@ public final class ForeachPlanner {
     }
     List<String> items =
         glob.isPresent()
-            ? Globs.matches(directory, view, glob.get().strip(), Plan.MAX_TASKS + 1)
+            ? globs.matches(glob.get().strip(), Plan.MAX_TASKS + 1)
             : itemsIn(list.orElse("").strip());
     if (items.size() > Plan.MAX_TASKS
         || items.stream().anyMatch(item -> item.length() > MAX_ITEM)

@@ -9,6 +9,7 @@ import dev.headway.internal.jobtype.HelperCommands;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.log.FailureCause;
 import dev.headway.tasktracker.os.Platform;
+import dev.headway.tasktracker.os.ShellCommands;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,7 @@ final class LocalHelperCommands implements HelperCommands {
       return await(
           shell.get(),
           Map.of(),
-          AttemptScript.singleCommand(arguments, files.scratch(), environment));
+          ShellCommands.singleCommand(arguments, files.scratch(), environment));
     } catch (IOException | InvalidJobException e) {
       return failed(e);
     }

@@ -17,6 +17,7 @@ import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.AttemptLimits;
 import dev.headway.tasktracker.launch.AttemptOutput;
 import dev.headway.tasktracker.launch.ConfinementScope;
+import dev.headway.tasktracker.launch.ContainerRunner;
 import dev.headway.tasktracker.launch.FileView;
 import dev.headway.tasktracker.launch.Launcher;
 import dev.headway.tasktracker.launch.ProcessMarkers;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -48,6 +50,7 @@ public final class LocalLauncher implements Launcher {
   final ProcessKiller killer;
   final SupervisorPool supervisors;
 
+  private final Supplier<ContainerRunner> containers;
   private final Path unconfined;
   private final Optional<Watchdog> watchdog;
   private final Set<AttemptFiles> toAdopt = new HashSet<>();
@@ -67,8 +70,10 @@ public final class LocalLauncher implements Launcher {
       ProcessMarkers markers,
       JobAccounts accounts,
       Confiner confiner,
-      AttemptLimits limits)
+      AttemptLimits limits,
+      Supplier<ContainerRunner> containers)
       throws IOException {
+    this.containers = containers;
     this.worker = worker;
     this.markers = markers;
     this.accounts = accounts;
@@ -166,6 +171,9 @@ public final class LocalLauncher implements Launcher {
   @Override
   public AttemptHandle attach(
       AttemptFiles files, AttemptConstraints constraints, AttemptHandle.Listener listener) {
+    if (constraints.container().isPresent()) {
+      return containers.get().attach(this, files, constraints, listener);
+    }
     ProcessMarkers.Marker marker = markers.of(files.id());
     long number = marker.number();
     liveMarkers.add(number);

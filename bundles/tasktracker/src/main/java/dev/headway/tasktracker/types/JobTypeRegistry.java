@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.Version;
@@ -45,6 +46,7 @@ public final class JobTypeRegistry {
   public record Advertisement(List<JobTypeDescription> types, List<JobTypeSource> sources) {}
 
   private final BundleLoader loader;
+  private final Predicate<String> canRun;
   private final Map<JobType, JobTypeProvider> builtIn = new LinkedHashMap<>();
   private final Map<String, JobTypeProvider> loaded = new HashMap<>();
 
@@ -57,7 +59,9 @@ public final class JobTypeRegistry {
   private Map<String, JobTypeProvider> activeProviders = Map.of();
   private volatile Advertisement advertisement = new Advertisement(List.of(), List.of());
 
-  public JobTypeRegistry(BundleLoader loader) {
+  /** Offers the types that the launcher can run, and those that have no commands. */
+  public JobTypeRegistry(BundleLoader loader, Predicate<String> canRun) {
+    this.canRun = canRun;
     this.loader = loader;
   }
 
@@ -72,6 +76,13 @@ public final class JobTypeRegistry {
   public synchronized void removeBuiltIn(Bundle bundle) {
     builtIn.values().removeIf(provider -> provider.bundle().equals(bundle));
     advertise();
+  }
+
+  /** Returns the type that a site's alias stands for, or else the name itself. */
+  public synchronized String baseOf(String name) {
+    return Optional.ofNullable(deployment.site().folders().get(name))
+        .map(SiteTypeSettings.Folder::base)
+        .orElse(name);
   }
 
   public Advertisement advertisement() {
@@ -109,7 +120,16 @@ public final class JobTypeRegistry {
   private void advertise() {
     Map<String, JobTypeProvider> byType = new TreeMap<>();
     Stream.concat(builtIn.values().stream(), deployment.active().stream())
-        .forEach(provider -> provider.types().forEach(type -> byType.put(type, provider)));
+        .forEach(
+            provider ->
+                provider
+                    .offers()
+                    .forEach(
+                        (type, offer) -> {
+                          if (canRun.test(type) || offer.description().isInstant()) {
+                            byType.put(type, provider);
+                          }
+                        }));
     activeProviders = byType;
     advertisement = new AdvertisementBuilder(builtIn.values(), deployment, byType).advertisement();
   }

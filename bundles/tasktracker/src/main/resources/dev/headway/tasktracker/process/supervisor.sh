@@ -75,7 +75,8 @@ headway_finish() {
 # process that reopens a named pipe, as through /dev/stderr, would block for ever once the copier
 # has exited.
 headway_open_pipe() {
-  exec 3>"$headway_own/job"
+  # BusyBox's shell gives up the open if a child exits while it blocks.
+  command exec 3>"$headway_own/job" || exec 3>"$headway_own/job"
   [ ! -p "/proc/$headway_copier/fd/0" ] || exec 3>"/proc/$headway_copier/fd/0"
 }
 

@@ -1,5 +1,9 @@
 package dev.headway.triggers.condition;
 
+import dev.headway.core.RefusedException;
+import dev.headway.core.jobtype.ConnectionSettings;
+import dev.headway.internal.s3.ObjectGlob;
+import dev.headway.internal.s3.ObjectPath;
 import java.nio.file.FileSystems;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -9,19 +13,18 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The built-in types of condition, each with its required parameter and its optional one. */
 enum BuiltInCondition {
   FLOW("flow", "project"),
-  FILE("path", null),
+  FILE("path", ConnectionSettings.KEY),
   EVENT("name", "match"),
   KAFKA("topic", "match");
 
   final String required;
-  private final @Nullable String optional;
+  private final String optional;
 
-  BuiltInCondition(String required, @Nullable String optional) {
+  BuiltInCondition(String required, String optional) {
     this.required = required;
     this.optional = optional;
   }
@@ -35,11 +38,15 @@ enum BuiltInCondition {
   }
 
   List<String> parameters() {
-    return optional == null ? List.of(required) : List.of(required, optional);
+    return List.of(required, optional);
   }
 
   /** Returns why a parameter's value, after substitution, could never be satisfied. */
   Optional<String> validate(String key, String value) {
+    if (key.equals(ConnectionSettings.KEY)) {
+      return Optional.of("'%s' is not the name of a connection.".formatted(value))
+          .filter(any -> !value.isBlank() && !ConnectionSettings.isName(value.strip()));
+    }
     if (value.isBlank() && !key.equals("match")) {
       return Optional.of("The parameter '%s' is empty.".formatted(key));
     }
@@ -51,14 +58,18 @@ enum BuiltInCondition {
     try {
       if (key.equals("match")) {
         Pattern.compile(value);
+      } else if (this == FILE && value.startsWith(ObjectPath.SCHEME)) {
+        var unused = ObjectGlob.of(value);
       } else if (this == FILE && !value.startsWith("/")) {
         return Optional.of(
-            "The 'path' of a file to wait for must start with a slash, not be '%s'."
+            "The 'path' of a file to wait for must start with a slash or with s3://, not be '%s'."
                 .formatted(value));
       } else if (this == FILE) {
         Path.of(value).forEach(part -> FileSystems.getDefault().getPathMatcher("glob:" + part));
       }
       return Optional.empty();
+    } catch (RefusedException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
     } catch (PatternSyntaxException e) {
       return Optional.of(
           "'%s' is not a %s: %s."

@@ -3,6 +3,7 @@ package dev.headway.triggers.condition;
 import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.trigger.TriggerCondition;
+import dev.headway.internal.s3.ObjectPath;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -11,15 +12,19 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * The condition that a file or folder exists on the server's machine. Each segment of the path may
- * be a glob.
+ * The condition that a file or folder exists on the server's machine, or in S3. Each segment of the
+ * path may be a glob.
  */
-record FileCondition() implements TriggerConditionCheck {
+record FileCondition(ObjectCondition objects) implements TriggerConditionCheck {
   private static final Pattern GLOB = Pattern.compile("[*?\\[{]");
 
   @Override
   public Optional<String> missing(TriggerCondition.Question question) throws IOException {
-    Path path = Path.of(requireNonNull(question.parameters().get("path")));
+    String text = requireNonNull(question.parameters().get("path"));
+    if (text.startsWith(ObjectPath.SCHEME)) {
+      return objects.missing(question);
+    }
+    Path path = Path.of(text);
     if (!path.isAbsolute()) {
       throw new IOException("its path must start with a slash");
     }

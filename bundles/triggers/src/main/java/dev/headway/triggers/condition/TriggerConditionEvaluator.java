@@ -77,7 +77,8 @@ public final class TriggerConditionEvaluator {
       @Reference ProjectCatalog catalog,
       @Reference ConditionTypes types,
       @Reference IntervalCompletion completion,
-      @Reference Timetable.Reader timetables) {
+      @Reference Timetable.Reader timetables,
+      @Reference ObjectCondition objects) {
     this.completion = completion;
     this.store = store;
     this.catalog = catalog;
@@ -95,7 +96,7 @@ public final class TriggerConditionEvaluator {
                 timetables,
                 clock),
             BuiltInCondition.FILE,
-            new FileCondition(),
+            new FileCondition(objects),
             BuiltInCondition.EVENT,
             events,
             BuiltInCondition.KAFKA,

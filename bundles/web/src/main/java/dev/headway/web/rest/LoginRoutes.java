@@ -23,7 +23,8 @@ record LoginRoutes(Authenticator authenticator) {
             (invocation, none) -> {
               refuseCrossSite(invocation);
               invocation.exchange().cookie(Authenticator.COOKIE).ifPresent(authenticator::logOut);
-              return Reply.text("").withoutCookie(Authenticator.COOKIE);
+              return authenticator.offerSingleSignOn(
+                  Reply.text("").withoutCookie(Authenticator.COOKIE));
             });
   }
 

@@ -172,7 +172,7 @@ public final class RestApi implements RouteGroup {
     // The challenge is not Basic, because a browser would then prompt for the password and also
     // send it with requests from other sites.
     return status == HttpStatus.UNAUTHORIZED_401
-        ? reply.withHeader("WWW-Authenticate", "Bearer")
+        ? authenticator.offerSingleSignOn(reply.withHeader("WWW-Authenticate", "Bearer"))
         : reply;
   }
 

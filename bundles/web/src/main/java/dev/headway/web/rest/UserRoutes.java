@@ -64,7 +64,7 @@ record UserRoutes(
         .add(
             "GET /users",
             "listUsers",
-            "The users of the store and of the users file, by name. For admins of the server.")
+            "The users of the store, of the users file and of single sign-on, by name. For admins of the server.")
         .taking(PageQuery.class)
         .lists(
             UserJson.class,

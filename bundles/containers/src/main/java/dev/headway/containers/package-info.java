@@ -1,0 +1,2 @@
+/** Runs the jobs that name an image, with Podman or Docker. */
+package dev.headway.containers;

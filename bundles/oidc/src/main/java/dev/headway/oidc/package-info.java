@@ -1,0 +1,2 @@
+/** Single sign-on with OpenID Connect. */
+package dev.headway.oidc;

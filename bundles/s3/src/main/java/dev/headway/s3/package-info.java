@@ -1,0 +1,2 @@
+/** The client of S3, on the AWS SDK. */
+package dev.headway.s3;

@@ -1,0 +1,2 @@
+/** Keeps archives and finished logs in an object store. */
+package dev.headway.store.objects;
