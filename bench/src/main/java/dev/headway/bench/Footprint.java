@@ -65,16 +65,16 @@ public final class Footprint {
             "Run %d: %.1f s, and then %d MB live and %d MB resident%n",
             run,
             time.toMillis() / 1e3,
-            liveHeap(server),
+            liveHeap(server.pid()),
             server.residentMemory());
       }
     }
   }
 
   /** Returns the heap in megabytes, after a full collection. */
-  private static long liveHeap(Server server) throws IOException, InterruptedException {
+  static long liveHeap(long process) throws IOException, InterruptedException {
     String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    String pid = String.valueOf(server.pid());
+    String pid = String.valueOf(process);
     Commands.output(jcmd, pid, "GC.run");
     return USED.matcher(Commands.output(jcmd, pid, "GC.heap_info"))
             .results()
