@@ -118,15 +118,21 @@ public final class S3Server implements AutoCloseable {
   /** Writes an object. SeaweedFS creates its bucket if necessary. */
   public void put(String bucket, String key, String content)
       throws IOException, InterruptedException {
-    send(
-        HttpRequest.newBuilder(
-                URI.create(
-                    endpoint()
-                        + "/"
-                        + bucket
-                        + "/"
-                        + URLEncoder.encode(key, UTF_8).replace("%2F", "/").replace("+", "%20")))
-            .PUT(HttpRequest.BodyPublishers.ofString(content)));
+    send(requestFor(bucket, key).PUT(HttpRequest.BodyPublishers.ofString(content)));
+  }
+
+  public void delete(String bucket, String key) throws IOException, InterruptedException {
+    send(requestFor(bucket, key).DELETE());
+  }
+
+  private HttpRequest.Builder requestFor(String bucket, String key) {
+    return HttpRequest.newBuilder(
+        URI.create(
+            endpoint()
+                + "/"
+                + bucket
+                + "/"
+                + URLEncoder.encode(key, UTF_8).replace("%2F", "/").replace("+", "%20")));
   }
 
   /** Returns the keys of the first 1,000 objects in a folder. */

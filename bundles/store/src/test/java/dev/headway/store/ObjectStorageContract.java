@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.core.RefusedException;
 import dev.headway.internal.cluster.StorageMigration;
 import dev.headway.internal.io.Folders;
+import dev.headway.internal.io.Hashes;
 import dev.headway.internal.project.Project;
 import dev.headway.store.backup.ZipBackups;
 import dev.headway.store.database.Database;
@@ -20,9 +21,11 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -329,5 +332,70 @@ abstract class ObjectStorageContract extends HistoryFixture {
     reopen();
 
     assertThatThrownBy(() -> sweep().checkAccess()).hasMessageContaining("SignatureDoesNotMatch");
+  }
+
+  @Test
+  void lostObjectsGiveAnIncompleteBackupThatReplacesNoEarlierOne() throws Exception {
+    addRun(1, uploaded("old"), 1);
+    moveAll();
+    Path backup = folder.resolve("backup.zip");
+    new ZipBackups(database).backUp(backup);
+    byte[] earlier = Files.readAllBytes(backup);
+    s3.delete(BUCKET, objects("logs").get(0));
+    s3.delete(BUCKET, objects("archives").get(0));
+    dropCopies();
+    Project project = uploaded("new");
+    addRun(2, project, 1);
+    moveAll();
+
+    assertThatThrownBy(() -> new ZipBackups(database).backUp(backup))
+        .hasMessageContainingAll("has lost 2 of its objects", "held logs of run 1", "/archives/");
+
+    assertThat(backup).hasBinaryContent(earlier);
+    try (Database restored =
+        DatabaseOpener.SQLITE.open(settings(folder.resolve("restored"), Map.of()))) {
+      new ZipBackups(restored).restore(folder.resolve("backup.zip.incomplete"));
+      SqlLogStore restoredLogs = new SqlLogStore(restored);
+      assertThat(restoredLogs.read(jobLog(1), 0, 5000))
+          .asString(UTF_8)
+          .startsWith("The object store has lost");
+      assertThat(restoredLogs.read(jobLog(2), 0, 5000)).isEqualTo(logs.read(jobLog(2), 0, 5000));
+      assertThat(
+              new SqlArchiveStore(restored).open(projects.version(project.id(), 2).archiveHash()))
+          .hasContent("new");
+    }
+  }
+
+  @Test
+  void oldVersionsDoNotDisplaceTheCopyOfTheLatest() throws Exception {
+    overrides.put("headway.storage.cache", "1k");
+    reopen();
+    String old = projects.version(uploaded("o".repeat(600)).id(), 1).archiveHash();
+    Project project = uploaded("n".repeat(600));
+    moveAll();
+
+    archives.open(old).close();
+
+    network.setAway(true);
+    assertThat(archiveOf(project)).isEqualTo("n".repeat(600));
+  }
+
+  @Test
+  void aLostJarCountsAsAbsentAndDoesNotStopTheCopyingOfOtherArchives() throws Exception {
+    String sha1 = HexFormat.of().formatHex(Hashes.digest(Hashes.SHA_1).digest(new byte[10]));
+    archives.putJar(sha1, new ByteArrayInputStream(new byte[10]));
+    moveAll();
+    String jar = objects("archives").get(0);
+    Project project = uploaded("zip");
+    moveAll();
+    assertThat(archives.hasJar(sha1)).isTrue();
+    s3.delete(BUCKET, jar);
+    dropCopies();
+
+    sweep().copyLatestVersions();
+
+    assertThat(archives.hasJar(sha1)).isFalse();
+    network.setAway(true);
+    assertThat(archiveOf(project)).isEqualTo("zip");
   }
 }

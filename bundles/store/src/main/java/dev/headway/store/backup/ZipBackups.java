@@ -25,10 +25,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
@@ -113,6 +115,7 @@ public final class ZipBackups implements Backups {
           "provider_users",
           15);
 
+  private static final int MAX_NAMED = 5;
   private static final String VERSION = "version";
   private static final String ARCHIVES = "archives/";
 
@@ -135,6 +138,7 @@ public final class ZipBackups implements Backups {
         Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".backup", ".part");
     try {
       Contents contents;
+      Set<String> lost = new LinkedHashSet<>();
       try (ZipOutputStream zip =
           new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(tempFile)))) {
         zip.setLevel(Deflater.BEST_SPEED);
@@ -154,7 +158,7 @@ public final class ZipBackups implements Backups {
                       session.list(
                           "SELECT hash FROM parcels WHERE NOT EXISTS (SELECT 1 FROM plans WHERE parcel = hash AND end_time < 0)",
                           row -> row.getString(1)));
-                  return writeTables(session, zip);
+                  return writeTables(session, zip, lost);
                 });
         // Leave out the parcels that no unfinished plan needs, because they may be purged at any
         // moment.
@@ -162,11 +166,19 @@ public final class ZipBackups implements Backups {
             .filter(hash -> !idle.contains(hash))
             .forEach(hashes::add);
         for (String hash : hashes) {
-          zip.putNextEntry(new ZipEntry(ARCHIVES + hash));
-          try (InputStream archive = database.archives().open(hash)) {
-            archive.transferTo(zip);
-          }
+          writeArchive(hash, zip, lost);
         }
+      }
+      if (!lost.isEmpty()) {
+        // It must not replace an earlier backup, which may have what is lost.
+        Path incomplete = Path.of(file.toAbsolutePath() + ".incomplete");
+        DurableFiles.publish(tempFile, incomplete, true);
+        throw RefusedException.notFound(
+            "The backup is incomplete, because the object store has lost %d of its objects. Everything else is in %s, which can be restored. %s"
+                .formatted(
+                    lost.size(),
+                    incomplete,
+                    lost.stream().limit(MAX_NAMED).collect(Collectors.joining(" "))));
       }
       DurableFiles.publish(tempFile, file.toAbsolutePath(), true);
       return contents;
@@ -174,6 +186,23 @@ public final class ZipBackups implements Backups {
       throw new IOException(e.getCause());
     } finally {
       Files.deleteIfExists(tempFile);
+    }
+  }
+
+  private void writeArchive(String hash, ZipOutputStream zip, Set<String> lost) throws IOException {
+    InputStream archive;
+    try {
+      archive = database.archives().open(hash);
+    } catch (RefusedException e) {
+      if (e.kind() != RefusedException.Kind.NOT_FOUND) {
+        throw e;
+      }
+      lost.add(String.valueOf(e.getMessage()));
+      return;
+    }
+    try (archive) {
+      zip.putNextEntry(new ZipEntry(ARCHIVES + hash));
+      archive.transferTo(zip);
     }
   }
 
@@ -185,13 +214,14 @@ public final class ZipBackups implements Backups {
     }
   }
 
-  private Contents writeTables(SqlSession session, ZipOutputStream zip) throws SQLException {
+  private Contents writeTables(SqlSession session, ZipOutputStream zip, Set<String> lost)
+      throws SQLException {
     Writer out = new OutputStreamWriter(zip, UTF_8);
     for (String table : TABLES) {
       Uncheck.run(() -> zip.putNextEntry(new ZipEntry(entryOf(table))));
       TableDump.write(session, table, out);
       if (table.equals("log_chunks")) {
-        new SegmentDump(database, out).write(session);
+        new SegmentDump(database, out, lost).write(session);
       }
       Uncheck.run(out::flush);
     }

@@ -27,11 +27,17 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.locks.Lock;
+import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
 /** The archives in the object store, and the server's copies of the most recently used. */
 public final class ArchiveObjects implements RemoteBlobs {
+  /** Selects the latest version of each project, and the jars and bundles. */
+  private static final String CURRENT =
+      "hash IN (SELECT archive_hash FROM project_versions v JOIN projects p ON p.id = project_id AND p.version = v.version AND live_name IS NOT NULL) OR hash NOT IN (SELECT archive_hash FROM project_versions)";
+
   private final Database database;
   private final Path cache;
   private final long cacheLimit;
@@ -92,13 +98,14 @@ public final class ArchiveObjects implements RemoteBlobs {
           throw new IOException("%s arrived incomplete.".formatted(archive.object()));
         }
       } catch (FileNotFoundException e) {
-        throw RefusedException.notFound(e.getMessage() + " Upload the zip again.");
+        throw RefusedException.notFound(
+            e.getMessage() + " Upload the zip again, without --if-changed.");
       } catch (IOException e) {
         throw RefusedException.unavailable(String.valueOf(e.getMessage()), e);
       }
       if (!isIntact(draft, archive.hash())) {
         throw RefusedException.notFound(
-            "%s has been changed, and is not used. Upload the zip again."
+            "%s has been changed, and is not used. Upload the zip again, without --if-changed."
                 .formatted(archive.object()));
       }
       InputStream content = Files.newInputStream(draft);
@@ -115,12 +122,19 @@ public final class ArchiveObjects implements RemoteBlobs {
 
   private void keepCopy(Path draft, String hash) throws IOException {
     DurableFiles.publish(draft, Files.createDirectories(cache).resolve(hash), true);
-    record Copy(File file, long lastUse) {}
+    if (Folders.entries(cache).mapToLong(file -> file.toFile().length()).sum() <= cacheLimit) {
+      return;
+    }
+    // A backup reads every old version, which must not displace what jobs need.
+    Set<String> current = rows(CURRENT).stream().map(Row::hash).collect(Collectors.toSet());
+    record Copy(File file, boolean isCurrent, long lastUse) {}
     long total = 0;
     for (Copy copy :
         Folders.entries(cache)
-            .map(file -> new Copy(file.toFile(), file.toFile().lastModified()))
-            .sorted(Comparator.comparingLong(Copy::lastUse).reversed())
+            .map(Path::toFile)
+            .map(file -> new Copy(file, current.contains(file.getName()), file.lastModified()))
+            .sorted(
+                Comparator.comparing(Copy::isCurrent).thenComparingLong(Copy::lastUse).reversed())
             .toList()) {
       long length = copy.file().length();
       if (total + length > cacheLimit) {
@@ -132,17 +146,27 @@ public final class ArchiveObjects implements RemoteBlobs {
   }
 
   /**
-   * Fetches the latest version of each project while there is room, as a server that has just begun
-   * to lead must.
+   * Fetches the current archives while there is room, as a server that has just begun to lead must.
    */
   void copyLatestVersions() throws IOException {
-    long room = cacheLimit - Folders.entries(cache).mapToLong(file -> file.toFile().length()).sum();
-    for (Row archive :
-        rows(
-            "hash IN (SELECT archive_hash FROM project_versions v JOIN projects p ON p.id = project_id AND p.version = v.version AND live_name IS NOT NULL)")) {
+    List<Row> current = rows(CURRENT);
+    long room =
+        cacheLimit
+            - current.stream()
+                .mapToLong(archive -> cache.resolve(archive.hash()).toFile().length())
+                .sum();
+    for (Row archive : current) {
       if (archive.length() <= room && !Files.exists(cache.resolve(archive.hash()))) {
-        download(archive).close();
-        room -= archive.length();
+        try {
+          download(archive).close();
+          room -= archive.length();
+        } catch (RefusedException e) {
+          if (e.kind() != RefusedException.Kind.NOT_FOUND) {
+            throw e;
+          }
+          LoggerFactory.getLogger(ArchiveObjects.class)
+              .warn("An archive is lost. {}", e.getMessage());
+        }
       }
     }
   }

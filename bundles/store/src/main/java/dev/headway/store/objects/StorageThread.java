@@ -79,18 +79,29 @@ public final class StorageThread {
   private void sweep(boolean moves) throws IOException, InterruptedException {
     StorageSweep sweep = new StorageSweep(database, settings);
     movedUntil = sweeps++ % SWEEPS_PER_FULL_SWEEP == 0 ? 0 : movedUntil;
-    // The upgrade masks secrets in old logs, which it can do only in the database.
-    if (moves && SecretEncryptionUpgrade.isDone(database)) {
-      if (!isChecked) {
-        sweep.checkAccess();
-        isChecked = true;
+    // Each step runs even if another fails: deleting is what makes room in a full bucket.
+    try {
+      // The upgrade masks secrets in old logs, which it can do only in the database.
+      if (moves && SecretEncryptionUpgrade.isDone(database)) {
+        move(sweep);
       }
-      long until = settings.clock().millis() - delayMillis;
-      var unused = sweep.move(movedUntil, until);
-      movedUntil = until - delayMillis;
+    } finally {
+      try {
+        sweep.deleteUnused();
+      } finally {
+        sweep.copyLatestVersions();
+      }
     }
-    sweep.deleteUnused();
-    sweep.copyLatestVersions();
+  }
+
+  private void move(StorageSweep sweep) throws IOException, InterruptedException {
+    if (!isChecked) {
+      sweep.checkAccess();
+      isChecked = true;
+    }
+    long until = settings.clock().millis() - delayMillis;
+    var unused = sweep.move(movedUntil, until);
+    movedUntil = until - delayMillis;
   }
 
   @Deactivate

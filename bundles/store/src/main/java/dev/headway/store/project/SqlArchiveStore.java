@@ -57,7 +57,21 @@ public final class SqlArchiveStore implements ArchiveStore {
 
   @Override
   public boolean hasJar(String sha1) {
-    return Hashes.algorithmOf(sha1).filter(Hashes.SHA_1::equals).isPresent() && archives.has(sha1);
+    return Hashes.algorithmOf(sha1).filter(Hashes.SHA_1::equals).isPresent()
+        && archives.has(sha1)
+        && !isLost(sha1);
+  }
+
+  /** An object store may have lost a jar, which an upload then fetches again. */
+  private boolean isLost(String sha1) {
+    try {
+      archives.open(sha1).close();
+      return false;
+    } catch (RefusedException e) {
+      return e.kind() == RefusedException.Kind.NOT_FOUND;
+    } catch (IOException e) {
+      return true;
+    }
   }
 
   @Override

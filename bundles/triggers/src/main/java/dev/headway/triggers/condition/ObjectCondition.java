@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -65,18 +66,7 @@ public final class ObjectCondition {
   private final Map<TriggerCondition.Question, Check> checks = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<ObjectStore.Access, ObjectStore> clients = new ConcurrentHashMap<>();
   private final Map<ObjectStore.Access, Future<?>> overdue = new ConcurrentHashMap<>();
-  private final ThreadPoolExecutor threads =
-      new ThreadPoolExecutor(
-          THREADS,
-          THREADS,
-          1,
-          TimeUnit.MINUTES,
-          new LinkedBlockingQueue<>(),
-          work -> {
-            Thread thread = new Thread(work, "object conditions");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final Map<ObjectStore.Access, ExecutorService> threads = new ConcurrentHashMap<>();
 
   @Activate
   public ObjectCondition(
@@ -94,7 +84,24 @@ public final class ObjectCondition {
     this.freshNanos =
         RunSettings.CONDITION_POLL.from(settings).multipliedBy(2).toNanos()
             + TimeUnit.MILLISECONDS.toNanos(PATIENCE_MILLIS);
-    threads.allowCoreThreadTimeOut(true);
+  }
+
+  /** Each connection has its own threads, so that a store which is away delays no other. */
+  private static ExecutorService newThreads() {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            THREADS,
+            THREADS,
+            1,
+            TimeUnit.MINUTES,
+            new LinkedBlockingQueue<>(),
+            work -> {
+              Thread thread = new Thread(work, "object conditions");
+              thread.setDaemon(true);
+              return thread;
+            });
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   /** Returns what is still missing, as a phrase that follows "Waiting for". */
@@ -122,7 +129,8 @@ public final class ObjectCondition {
       if (check.listing.isDone()) {
         check.listing =
             CompletableFuture.runAsync(
-                () -> check.latest = new Answer(list(access, glob), System.nanoTime()), threads);
+                () -> check.latest = new Answer(list(access, glob), System.nanoTime()),
+                threads.computeIfAbsent(access, any -> newThreads()));
       }
       listing = check.listing;
     }
@@ -188,7 +196,7 @@ public final class ObjectCondition {
 
   @Deactivate
   public void stop() {
-    threads.shutdownNow();
+    threads.values().forEach(ExecutorService::shutdownNow);
     clients.values().forEach(ObjectStore::close);
   }
 }
