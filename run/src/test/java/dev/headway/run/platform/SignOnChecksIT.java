@@ -308,6 +308,8 @@ class SignOnChecksIT {
         "The provider sent the groups Platform, sales.");
 
     assertThat(List.of(status(frank), status(token))).containsOnly(401);
+    loggedIn(new Visit().returnAs("frank", "data"));
+    assertThat(status(token)).as("after the user has come back").isEqualTo(401);
   }
 
   @Test

@@ -101,7 +101,7 @@ final class ProviderUsers {
               .formatted(name));
     }
     if (known.isPresent() && (user.isEmpty() || hasLapsed(name))) {
-      store.endLogins(name, false);
+      store.endLogins(name, user.isEmpty());
     }
     if (known.isPresent() || user.isPresent()) {
       store.put(current);

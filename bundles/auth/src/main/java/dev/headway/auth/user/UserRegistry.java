@@ -195,7 +195,7 @@ public final class UserRegistry {
           contents.users().isEmpty() ? List.<ProviderUser>of() : store.providerUsers()) {
         if (contents.users().containsKey(user.name()) && store.deleteProviderUser(user.name())) {
           LOG.warn(
-              "The users file now has the name {}, so the provider's user of that name has been deleted.",
+              "The users file now has the name {}, so the provider's user of that name has been deleted. The name keeps its grants and schedules.",
               user.name());
         }
       }
