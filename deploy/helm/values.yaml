@@ -1,7 +1,7 @@
 # Required: the image that you have built from deploy/Dockerfile, with its tag.
 image: ""
 imagePullPolicy: IfNotPresent
-# The names of Secrets for pulling that image. For the Pods of jobs, name them in a template.
+# The names of Secrets for pulling that image. The jobs' Pods use them too, unless their template names its own.
 imagePullSecrets: []
 
 # Required: such as jdbc:postgresql://db/headway?user=headway, without the password.

@@ -54,7 +54,16 @@ metadata:
   name: {{ $name }}
   labels: {{- include "headway.labels" $worker | nindent 4 }}
 data:
-  {{- range $template, $pod := .Values.jobs.templates }}
+  {{- $templates := deepCopy .Values.jobs.templates }}
+  {{- $pullSecrets := list }}
+  {{- range .Values.imagePullSecrets }}
+  {{- $pullSecrets = append $pullSecrets (dict "name" .) }}
+  {{- $templates = merge $templates (dict "default" (dict "kind" "Pod")) }}
+  {{- end }}
+  {{- range $template, $pod := $templates }}
+  {{- if $pullSecrets }}
+  {{- $pod = merge $pod (dict "spec" (dict "imagePullSecrets" $pullSecrets)) }}
+  {{- end }}
   {{ $template }}.yaml: {{ toYaml $pod | quote }}
   {{- end }}
 ---

@@ -3,6 +3,7 @@ package dev.headway.containers;
 import dev.headway.core.Settings;
 import dev.headway.internal.io.Programs;
 import dev.headway.internal.settings.ContainerSettings;
+import dev.headway.tasktracker.os.ShellWords;
 import dev.headway.tasktracker.os.SystemCommand;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +41,8 @@ final class ContainerEngine {
    * What the engine can do on this machine. An engine that cannot apply a limit only warns, and
    * runs the container without it.
    */
-  record Abilities(boolean isRootless, boolean limitsMemory, boolean limitsCpus) {}
+  record Abilities(
+      boolean isPodman, boolean isRootless, boolean limitsMemory, boolean limitsCpus) {}
 
   private final Optional<String> configured;
   private @Nullable Abilities abilities;
@@ -89,6 +92,7 @@ final class ContainerEngine {
       }
       abilities =
           new Abilities(
+              info.contains("\"buildahVersion\""),
               ROOTLESS.matcher(info).find(),
               !LACKS_MEMORY.matcher(info).find(),
               !LACKS_CPUS.matcher(info).find());
@@ -129,6 +133,14 @@ final class ContainerEngine {
           "any container with the label %s, because %s"
               .formatted(label, String.valueOf(e.getMessage()).replaceFirst("\\.$", "")));
     }
+  }
+
+  /** Returns a shell command that kills and removes the containers that have a label. */
+  String removalCommand(String label) throws IOException {
+    return "for id in $(%1$s ps --all --quiet --filter %2$s); do %1$s kill $id; %1$s rm --force --volumes $id; done"
+        .formatted(
+            command(List.of()).stream().map(ShellWords::quoted).collect(Collectors.joining(" ")),
+            ShellWords.quoted("label=" + label));
   }
 
   private void runOn(List<String> containers, Duration limit, String... arguments)

@@ -1,11 +1,14 @@
 package dev.headway.containers;
 
 import dev.headway.core.Settings;
+import dev.headway.core.worker.RunKey;
 import dev.headway.tasktracker.launch.AttemptConstraints;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptHandle;
 import dev.headway.tasktracker.launch.ContainerRunner;
 import dev.headway.tasktracker.launch.Launcher;
+import java.io.IOException;
+import java.util.Optional;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -29,5 +32,14 @@ public final class EngineContainerRunner implements ContainerRunner {
       AttemptConstraints constraints,
       AttemptHandle.Listener listener) {
     return new ContainerAttempt(settings, engine, local, files, constraints, listener);
+  }
+
+  @Override
+  public Optional<String> removalCommand(RunKey run) {
+    try {
+      return Optional.of(engine.removalCommand(RunArguments.labelOf(run)));
+    } catch (IOException noEngine) {
+      return Optional.empty();
+    }
   }
 }

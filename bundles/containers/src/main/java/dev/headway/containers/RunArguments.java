@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
+import dev.headway.core.worker.RunKey;
 import dev.headway.internal.container.ContainerKeys;
 import dev.headway.internal.settings.ContainerSettings;
 import dev.headway.internal.settings.Setting;
@@ -36,6 +37,11 @@ record RunArguments(
     return "dev.headway.attempt=" + attempt;
   }
 
+  /** Returns the label of all the containers of a run. */
+  static String labelOf(RunKey run) {
+    return "dev.headway.run=" + run;
+  }
+
   List<String> of(AttemptSpec spec, ContainerRequest request, Path script)
       throws InvalidJobException, IOException, InterruptedException {
     List<String> words =
@@ -45,6 +51,8 @@ record RunArguments(
                 "--rm",
                 "--pull=never",
                 "--label=" + labelOf(files.id()),
+                "--label=" + labelOf(files.id().run()),
+                "--stop-signal=SIGTERM",
                 // The engine would keep a copy of the output in which no secret is masked.
                 "--log-driver=none",
                 "--cap-drop=ALL",
@@ -53,6 +61,10 @@ record RunArguments(
                 // labelled for each job.
                 "--security-opt=label=disable",
                 "--entrypoint=/bin/sh"));
+    if (engine.isPodman()) {
+      // Podman would pass on the worker's proxy variables, which may hold a password.
+      words.add("--http-proxy=false");
+    }
     words.addAll(user());
     words.addAll(limits(request));
     // Another job of the project could replace the run's directory or the cache with a link, which

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /**
  * The calls that the launcher makes to the API server, all in one namespace. None is repeated here,
@@ -95,6 +96,10 @@ final class KubernetesApi implements AutoCloseable {
               .withHttpClientFactory(new JdkHttpClientFactory())
               .build();
       namespace = givenNamespace.orElse(requireNonNullElse(config.getNamespace(), "default"));
+    } catch (YamlEngineException e) {
+      // The parser's message quotes the file, which holds credentials.
+      throw RefusedException.invalid(
+          "The kubeconfig cannot be used, because it is not valid YAML.");
     } catch (KubernetesClientException e) {
       throw RefusedException.invalid("The kubeconfig cannot be used. " + describe(e));
     } finally {

@@ -33,6 +33,9 @@ final class LogFollower implements AutoCloseable {
   private final Backoff reconnects = new Backoff(Duration.ofSeconds(15));
   private @Nullable Request current;
 
+  /** A reply that had the job's outputs, which come after the whole log. */
+  private @Nullable LogCopy withOutputs;
+
   LogFollower(KubernetesApi api, AttemptId attempt, PodOutput output) {
     this.api = api;
     this.attempt = attempt;
@@ -45,6 +48,19 @@ final class LogFollower implements AutoCloseable {
       close();
       current = new Request(true);
       reconnects.postpone();
+    }
+  }
+
+  /** Requests the log unless a request is open, and returns whether the node has answered. */
+  boolean followAtOnce() throws IOException, InterruptedException {
+    if (current == null || current.end.isDone()) {
+      close();
+      current = new Request(true);
+    }
+    try {
+      return current.answered.get(FOLLOW_SILENCE.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (TimeoutException | ExecutionException e) {
+      return false;
     }
   }
 
@@ -65,6 +81,9 @@ final class LogFollower implements AutoCloseable {
    */
   Optional<LogCopy> readRest() throws IOException, InterruptedException {
     drain();
+    if (withOutputs != null) {
+      return Optional.of(withOutputs);
+    }
     Request last = new Request(false);
     current = last;
     last.await(READ_SILENCE);
@@ -76,6 +95,7 @@ final class LogFollower implements AutoCloseable {
   public void close() {
     if (current != null) {
       current.cancel();
+      withOutputs = current.copy.outputs().isPresent() ? current.copy : withOutputs;
       current = null;
     }
   }
@@ -84,6 +104,9 @@ final class LogFollower implements AutoCloseable {
   private final class Request implements AsyncBody.Consumer<List<ByteBuffer>> {
     /** Completes with whether the reply was whole. */
     final CompletableFuture<Boolean> end = new CompletableFuture<>();
+
+    /** Completes with whether the reply has begun with the log. */
+    final CompletableFuture<Boolean> answered = new CompletableFuture<>();
 
     final LogCopy copy = new LogCopy(output, attempt);
     private volatile long lastData = System.nanoTime();
@@ -98,6 +121,7 @@ final class LogFollower implements AutoCloseable {
                       return CompletableFuture.failedFuture(
                           new IOException("The status is " + response.code() + "."));
                     }
+                    answered.complete(true);
                     response.body().consume();
                     return response.body().done();
                   })
@@ -129,6 +153,7 @@ final class LogFollower implements AutoCloseable {
         LOG.debug(
             "The log of attempt {} could not be read: {}", attempt, KubernetesApi.describe(fault));
       }
+      answered.complete(false);
       end.complete(isWhole);
     }
 

@@ -18,6 +18,7 @@ final class ObservedPod implements PodWatch.Subscriber {
   // An earlier Pod of the same name, which never started, may still be reported.
   private final Map<String, Pod> latest = new ConcurrentHashMap<>();
   private final Set<String> deleted = ConcurrentHashMap.newKeySet();
+  private final Backoff confirmations = new Backoff(Duration.ofNanos(LOOK_UP_NANOS));
   private long nextLookUp = System.nanoTime() + LOOK_UP_NANOS;
 
   ObservedPod(KubernetesApi api, String name, Runnable onChange) {
@@ -60,5 +61,23 @@ final class ObservedPod implements PodWatch.Subscriber {
       nextLookUp = System.nanoTime() + LOOK_UP_NANOS;
     }
     return deleted.contains(uid);
+  }
+
+  /** Asks the API server, with growing pauses, whether the job has not ended. */
+  boolean isKnownToBeUnfinished(String uid) throws InterruptedException {
+    if (!confirmations.isDue()) {
+      return false;
+    }
+    confirmations.postpone();
+    try {
+      return api.find(name)
+          .filter(
+              pod ->
+                  uid.equals(pod.getMetadata().getUid())
+                      && !(PodState.of(pod) instanceof PodState.Ended))
+          .isPresent();
+    } catch (KubernetesApi.Failure e) {
+      return false;
+    }
   }
 }

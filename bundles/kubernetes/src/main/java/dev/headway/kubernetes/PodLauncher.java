@@ -79,6 +79,11 @@ final class PodLauncher implements RemoteLauncher {
   }
 
   @Override
+  public boolean sharesRunDirectories() {
+    return cluster.site().claim().isPresent();
+  }
+
+  @Override
   public void listenAt(URI url) {
     cluster.workerUrl().complete(url);
   }

@@ -29,6 +29,9 @@ final class PodMonitor implements AutoCloseable {
   private static final String NO_WATCH =
       "Waiting for the API server of Kubernetes, which does not answer.";
 
+  private static final String LOG_UNREAD =
+      "The end of the job's output may be missing, because its Pod's log could not be read.";
+
   /** How often the log of an ended job is asked for while the API server answers. */
   private static final int MAX_LOG_READS = 8;
 
@@ -156,7 +159,13 @@ final class PodMonitor implements AutoCloseable {
                     + PodState.disruption(pod.orElseThrow()).orElseThrow()),
             Optional.of("the Pod " + name));
       }
+      // The watch may be behind, and a job that has ended meanwhile must not be timed out.
       Optional<StopRequest> stop = dueStop.get();
+      if (stop.isPresent()
+          && !listener.killRequest().isDone()
+          && !observed.isKnownToBeUnfinished(uid)) {
+        stop = Optional.empty();
+      }
       if (stop.isEmpty() && state instanceof PodState.Waiting waiting) {
         stop =
             start
@@ -180,10 +189,7 @@ final class PodMonitor implements AutoCloseable {
       throws IOException, InterruptedException {
     Optional<LogCopy> copy = ended.code() == null ? Optional.empty() : readRest(uid);
     if (ended.code() != null && copy.isEmpty()) {
-      listener
-          .warnings()
-          .accept(
-              "The end of the job's output may be missing, because its Pod's log could not be read.");
+      listener.warnings().accept(LOG_UNREAD);
     }
     if (ended.reason() == null && Objects.equals(ended.code(), 0) && ended.hasOutputs()) {
       Optional<byte[]> outputs = copy.flatMap(LogCopy::outputs);
@@ -231,16 +237,20 @@ final class PodMonitor implements AutoCloseable {
     Backoff tries = new Backoff(MAX_RETRY_PAUSE);
     OptionalLong deadline = OptionalLong.empty();
     while (!observed.isGone(uid)) {
-      if (observed
-          .latest(uid)
-          .map(PodState::of)
-          .filter(state -> !(state instanceof PodState.Waiting))
-          .isPresent()) {
+      Optional<Boolean> hasLog =
+          observed.latest(uid).map(pod -> !(PodState.of(pod) instanceof PodState.Waiting));
+      if (hasLog.orElse(false)) {
         log.follow();
       }
       if (deadline.isEmpty() && tries.isDue()) {
         try {
-          if (!cluster.api().delete(name)) {
+          // The log is deleted with the Pod, but a request that is open still gets all of it.
+          boolean isFollowed = hasLog.orElse(true) && log.followAtOnce();
+          boolean existed = cluster.api().delete(name);
+          if (hasLog.orElse(false) && !isFollowed) {
+            listener.warnings().accept(LOG_UNREAD);
+          }
+          if (!existed) {
             break;
           }
           deadline =
@@ -260,6 +270,12 @@ final class PodMonitor implements AutoCloseable {
       pause();
     }
     log.drain();
+    // After an outage a node reports late. A job that was signalled never exits with 0.
+    if (stop.kind() == Outcome.Kind.FAILED
+        && observed.latest(uid).map(PodState::of).orElse(null) instanceof PodState.Ended ended
+        && Objects.equals(ended.code(), 0)) {
+      return finish(uid, ended);
+    }
     return new Termination.Stopped(stop, Optional.empty());
   }
 

@@ -55,6 +55,7 @@ final class ConfinedServer implements AutoCloseable {
       write(name, "# dummy\n");
     }
     Files.createSymbolicLink(folder.resolve(".profile"), Path.of("dotfiles/profile"));
+    write(".docker/config.json", SECRET);
     write(".headway/login.json", "{\"token\": \"" + SECRET + "\"}");
     write("cache/headway/tmp/headway-run-1/secret", SECRET);
     write(".cache/headway/tmp/headway-run-2/secret", SECRET);

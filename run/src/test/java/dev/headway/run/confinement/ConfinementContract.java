@@ -55,7 +55,8 @@ abstract class ConfinementContract {
         new ConfinedServer(
             asRoot,
             "headway.confinement=" + mechanism,
-            "headway.confinement.readable=site/lookup.csv");
+            "headway.confinement.readable=site/lookup.csv",
+            "headway.container.engine=docker");
     home = site.server.home();
     site.write(home.resolve("site/lookup.csv").toString(), "a,b\n");
     Bundles.drop(
@@ -171,6 +172,7 @@ abstract class ConfinementContract {
                 "jobtypes/tool/private.properties",
                 "worker/identity",
                 "../.headway/login.json",
+                "../.docker/config.json",
                 "../etc/users.xml",
                 "../.cache/headway/tmp/headway-run-2/secret",
                 "../cache/headway/tmp/headway-run-1/secret")

@@ -16,6 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs in the containers of one engine. */
 abstract class ContainerContract extends ImageContract {
@@ -35,6 +37,7 @@ abstract class ContainerContract extends ImageContract {
     host.addImage(IMAGE, "bash", "python");
     server = new Server(folder.resolve("server")).startedBy(host.beside(folder, Headway.LAUNCHER));
     host.variables.forEach(server::withVariable);
+    server.withVariable("ftp_proxy", "http://worker:password@127.0.0.1:1");
     server.withSettings(
         Stream.concat(
                 host.settings().stream(),
@@ -107,10 +110,10 @@ abstract class ContainerContract extends ImageContract {
   }
 
   @Test
-  void aJobsVariablesDoNotReachTheEngine() throws Exception {
+  void aJobsVariablesDoNotReachTheEngineNorTheWorkersProxyTheJob() throws Exception {
     Run run =
         start(
-                "echo $DOCKER_HOST",
+                "echo $DOCKER_HOST$ftp_proxy",
                 "env.DOCKER_HOST=unix:///nowhere",
                 "env.CONTAINERS_CONF=/nowhere",
                 "env.LD_PRELOAD=")
@@ -136,25 +139,30 @@ abstract class ContainerContract extends ImageContract {
     assertThat(remains()).isEmpty();
   }
 
-  @Test
-  void aLocalRunThatIsInterruptedLeavesNoContainer() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"INT", "KILL"})
+  void aLocalRunThatIsEndedLeavesNoContainer(String signal) throws Exception {
     Path home = folder.resolve("local");
     Files.write(
         Files.createDirectories(home.resolve("conf")).resolve("headway.properties"),
-        host.settings());
+        Stream.concat(host.settings().stream(), Stream.of("headway.kill.grace=1s")).toList());
     try (Headway local =
         Headway.start(
             host.beside(folder, Headway.LAUNCHER),
             folder,
             host.variables,
             "run",
-            job("echo started; sleep 600").writeTo(folder.resolve("sleeper")),
+            job("trap '' TERM; echo started; sleep 600")
+                .writeTo(folder.resolve("sleeper" + signal)),
             "--home",
             home)) {
       Await.await().until(() -> local.out().contains("started"));
-      local.signal("INT");
+      local.signal(signal);
 
       assertThat(local.finish().exitCode()).isNotZero();
+      if (signal.equals("KILL")) {
+        Await.await().until(this::remains, List::isEmpty);
+      }
       assertThat(remains()).isEmpty();
     }
   }

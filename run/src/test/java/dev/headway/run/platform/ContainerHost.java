@@ -55,7 +55,11 @@ final class ContainerHost implements AutoCloseable {
   /** Adds an image with the parts of image.sh. */
   void addImage(String name, String... parts) throws Exception {
     run(
-        "$1 import --change 'ENV FROM_IMAGE=yes' --change 'ENTRYPOINT [\"/bin/false\"]' \"$2\" $3",
+        "$1 import --change 'ENV FROM_IMAGE=yes' --change 'ENTRYPOINT [\"/bin/false\"]' %s \"$2\" $3"
+            .formatted(
+                name.equals(ImageContract.IMAGE) && engine.equals("podman")
+                    ? "--change 'STOPSIGNAL SIGQUIT'"
+                    : ""),
         engine,
         sandbox.rootFileSystem(parts),
         name);

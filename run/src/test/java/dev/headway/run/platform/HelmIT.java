@@ -89,6 +89,15 @@ class HelmIT {
       assertThat(
               cluster
                   .run(
+                      "helm template \"$1/deploy/helm\" --values \"$1/site.yaml\" --set 'imagePullSecrets={private}'",
+                      release)
+                  .lines()
+                  .filter(line -> line.matches(" *(default|reports).yaml: .*")))
+          .hasSize(2)
+          .allMatch(template -> template.contains("imagePullSecrets:\\n  - name: private"));
+      assertThat(
+              cluster
+                  .run(
                       """
           for request in 'get secrets' 'list secrets' 'create pods --subresource exec' 'patch pods' 'create pods -n kube-system'; do
             kubectl auth can-i $request --as system:serviceaccount:default:headway-worker || true

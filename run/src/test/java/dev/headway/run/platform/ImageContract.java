@@ -245,4 +245,10 @@ abstract class ImageContract {
 
     assertThat(remains()).isEmpty();
   }
+
+  @Test
+  void aGlobOfFilesThatOnlyTheContainerHasIsRefused() throws Exception {
+    assertThat(start("true", "headway.foreach.glob=/reference/*.csv").ends("FAILED").reason("job"))
+        .contains("cannot see the files of the job's container");
+  }
 }

@@ -12,6 +12,8 @@ import dev.headway.testing.server.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -130,6 +132,8 @@ class KubernetesIT extends ImageContract {
             .ends("SUCCEEDED");
 
     assertThat(run.output("second")).contains("first.sh").doesNotContain("made");
+    assertThat(start("true", "headway.foreach.glob=made*").ends("FAILED").reason("job"))
+        .contains("cannot see what earlier Pods have written");
   }
 
   @Test
@@ -236,11 +240,19 @@ class KubernetesIT extends ImageContract {
   /** A restarted API server also knows none of the versions from which the watch would resume. */
   @Test
   void anApiServerThatIsAwayLosesNoJobNoLogAndNoKill() throws Exception {
-    Run killed = started("echo started; sleep 600");
+    String untilAway =
+        "echo started; while nc %s 6443 -e true 2>/dev/null; do sleep 0.2; done; "
+            .formatted(Sandbox.NODE_ADDRESS);
+    Run killed = started(untilAway + "echo away; sleep 600");
+    Duration timeout = Duration.ofSeconds(20);
+    // The outage begins late, because the longer it lasts, the longer the kubelet takes to return.
+    Instant outage = Instant.now().plus(timeout).minusSeconds(5);
     Run finishing =
         started(
-            "echo started; while nc %s 6443 -e true 2>/dev/null; do sleep 0.2; done; seq 500; echo '{\"a\": 1}' > $JOB_OUTPUT_PROP_FILE"
-                .formatted(Sandbox.NODE_ADDRESS));
+            untilAway + "seq 500; echo '{\"a\": 1}' > $JOB_OUTPUT_PROP_FILE",
+            "timeout=" + timeout.toSeconds() + "s");
+    Instant overdue = Instant.now().plus(timeout);
+    Await.await().until(() -> Instant.now().isAfter(outage));
     stopApiServer();
     Run late;
     try {
@@ -250,11 +262,12 @@ class KubernetesIT extends ImageContract {
         awaitReason(run, "Waiting for the API server of Kubernetes");
       }
       assertThat(killed.status("job")).isEqualTo("KILLING");
+      Await.await().until(() -> Instant.now().isAfter(overdue));
     } finally {
       cluster.run("sh apiserver.sh");
     }
 
-    killed.ends("KILLED");
+    assertThat(killed.ends("KILLED").output("job")).startsWith("started", "away");
     assertThat(finishing.ends("SUCCEEDED").output("job")).hasSize(501).endsWith("499", "500");
     assertThat(late.ends("SUCCEEDED").output("job")).containsExactly("late");
   }

@@ -55,7 +55,7 @@ final class BuiltInPlanner {
             (pattern, max) ->
                 pattern.startsWith(ObjectPath.SCHEME)
                     ? objects(launch, given, pattern, max, worker)
-                    : files(given.workingDirectory(), view, pattern, max, worker),
+                    : files(launch, given.workingDirectory(), view, pattern, max, worker),
             masks);
   }
 
@@ -63,21 +63,36 @@ final class BuiltInPlanner {
    * Refuses a pattern that would match nothing only because the worker looks in the wrong place.
    */
   private static List<String> files(
-      Path directory, FileView view, String pattern, int max, WorkerContext worker)
+      Action.Launch launch,
+      Path directory,
+      FileView view,
+      String pattern,
+      int max,
+      WorkerContext worker)
       throws InvalidJobException, IOException {
     if (pattern.matches("\\w+://.*")) {
       throw new InvalidJobException(
           "%s takes a pattern of files or an s3:// URL, not '%s'."
               .formatted(ForeachPlanner.GLOB, pattern));
     }
-    if (worker.launcher() instanceof RemoteLauncher
-        && pattern.startsWith("/")
-        && !pattern.startsWith(directory + "/")) {
-      throw new InvalidJobException(
-          "%s is matched by the worker, which has none of a Pod's files outside the run's directory. List them in an earlier job, and use %s."
-              .formatted(ForeachPlanner.GLOB, ForeachPlanner.LIST));
+    if (pattern.startsWith("/")
+        && !pattern.startsWith(directory + "/")
+        && !ContainerRequests.seesWorkersFiles(launch, worker, pattern)) {
+      throw unseenByWorker("the files of the job's container outside the run's directory");
     }
-    return Globs.matches(directory, view, pattern, max);
+    List<String> matches = Globs.matches(directory, view, pattern, max);
+    if (matches.isEmpty()
+        && worker.launcher() instanceof RemoteLauncher remote
+        && !remote.sharesRunDirectories()) {
+      throw unseenByWorker("what earlier Pods have written, and nothing in the project matches");
+    }
+    return matches;
+  }
+
+  private static InvalidJobException unseenByWorker(String what) {
+    return new InvalidJobException(
+        "%s is matched by the worker, which cannot see %s. List the files in an earlier job, and use %s."
+            .formatted(ForeachPlanner.GLOB, what, ForeachPlanner.LIST));
   }
 
   private static List<String> objects(

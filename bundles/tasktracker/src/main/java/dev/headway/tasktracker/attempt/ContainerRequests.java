@@ -1,5 +1,7 @@
 package dev.headway.tasktracker.attempt;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.InvalidJobException;
@@ -22,6 +24,23 @@ final class ContainerRequests {
   static boolean namesImage(Action.Launch launch, WorkerContext worker) {
     return launch.properties().containsKey(ContainerKeys.IMAGE)
         && ContainerKeys.TYPES.contains(worker.jobTypes().baseOf(launch.type()));
+  }
+
+  /** Whether an absolute path is known to mean the same to a job as to its worker. */
+  static boolean seesWorkersFiles(Action.Launch launch, WorkerContext worker, String path) {
+    if (worker.launcher() instanceof RemoteLauncher) {
+      return false;
+    }
+    return !namesImage(launch, worker)
+        || requireNonNull(launch.properties().get(ContainerKeys.IMAGE)).value().isBlank()
+        || ContainerSettings.MOUNTS.from(worker.settings()).stream()
+            .flatMap(mounts -> Stream.of(mounts.split("\\s*,\\s*")))
+            .map(mount -> mount.split(":", -1))
+            .anyMatch(
+                parts ->
+                    parts.length > 1
+                        && parts[0].equals(parts[1])
+                        && path.startsWith(parts[0].replaceFirst("/?$", "/")));
   }
 
   /** Returns empty if the job runs directly on the worker's machine. */

@@ -325,6 +325,7 @@ public final class ConfinementPolicy {
             Stream.of(UserSettings.USERS_FILE.from(settings)),
             EngineSettings.MAVEN_SETTINGS.from(settings).stream(),
             KafkaSettings.CLIENT_PROPERTIES.from(settings).stream(),
+            containerEngine.logins(),
             StorageCredentials.files(accountHome)
                 .filter(any -> StorageCredentials.areInUse(settings)),
             Folders.entries(home.resolve("jobtypes"))

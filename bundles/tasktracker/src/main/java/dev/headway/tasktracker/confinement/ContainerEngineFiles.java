@@ -33,6 +33,17 @@ record ContainerEngineFiles(Path accountHome, int uid, boolean hasPodman, boolea
             : Stream.empty());
   }
 
+  /** The passwords for registries, with which a job might replace another project's image. */
+  Stream<Path> logins() {
+    return Stream.of(
+            variable("DOCKER_CONFIG", accountHome.resolve(".docker")).resolve("config.json"),
+            variable(
+                "REGISTRY_AUTH_FILE",
+                variable("XDG_CONFIG_HOME", accountHome.resolve(".config"))
+                    .resolve("containers/auth.json")))
+        .filter(any -> hasPodman || hasDocker);
+  }
+
   /** The images and the containers of every project. */
   Stream<Path> storage() {
     Stream<Path> podman =

@@ -1,5 +1,8 @@
 package dev.headway.tasktracker.launch;
 
+import dev.headway.core.worker.RunKey;
+import java.util.Optional;
+
 /** Runs attempts in containers on the worker's machine. */
 public interface ContainerRunner {
   /**
@@ -12,4 +15,7 @@ public interface ContainerRunner {
       AttemptFiles files,
       AttemptConstraints constraints,
       AttemptHandle.Listener listener);
+
+  /** Returns a shell command that removes a run's containers, or empty if there is no engine. */
+  Optional<String> removalCommand(RunKey run);
 }

@@ -37,6 +37,9 @@ public interface RemoteLauncher extends Launcher {
   /** Whether jobs of this type can run without the worker's machine. */
   boolean canRun(String type);
 
+  /** Whether the worker sees the files that jobs write to their run's directory. */
+  boolean sharesRunDirectories();
+
   /** Sets the URL at which attempts reach the worker. */
   void listenAt(URI url);
 

@@ -172,6 +172,8 @@ public final class LocalLauncher implements Launcher {
   public AttemptHandle attach(
       AttemptFiles files, AttemptConstraints constraints, AttemptHandle.Listener listener) {
     if (constraints.container().isPresent()) {
+      watchdog.ifPresent(
+          shell -> containers.get().removalCommand(files.id().run()).ifPresent(shell::addCleanUp));
       return containers.get().attach(this, files, constraints, listener);
     }
     ProcessMarkers.Marker marker = markers.of(files.id());

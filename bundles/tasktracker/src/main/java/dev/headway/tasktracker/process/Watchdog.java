@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class Watchdog implements AutoCloseable {
   private final Process process;
   private final Set<Long> runs = new HashSet<>();
+  private final Set<String> cleanUps = new HashSet<>();
 
   Watchdog(Path state, Platform platform, ProcessMarkers markers, Duration grace)
       throws IOException {
@@ -40,6 +41,13 @@ final class Watchdog implements AutoCloseable {
   synchronized void watch(long run) {
     if (runs.add(run)) {
       writeLine(Long.toString(run));
+    }
+  }
+
+  /** Registers a shell command of one line, which runs after the jobs have been killed. */
+  synchronized void addCleanUp(String command) {
+    if (cleanUps.add(command)) {
+      writeLine("finally " + command);
     }
   }
 

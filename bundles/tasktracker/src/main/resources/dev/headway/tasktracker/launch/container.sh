@@ -40,7 +40,8 @@ headway_stop() {
   while headway_find; do sleep 0.1 2>/dev/null || sleep 1; done
   exit 143
 }
-trap headway_stop TERM
+# Kubernetes sends the image's STOPSIGNAL.
+trap headway_stop TERM INT QUIT WINCH
 
 # Sets headway_kills to how many processes the kernel has killed for lack of memory, from either version of cgroups.
 # Podman's own record of that is not reliable.

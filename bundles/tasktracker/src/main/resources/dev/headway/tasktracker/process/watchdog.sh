@@ -3,17 +3,21 @@
 #
 # usage: sh watchdog.sh FOLDER VARIABLE_PREFIX GRACE_SECONDS
 #
-# Standard input has one line with the marker number of each run that starts jobs, and the line
-# "done" at a normal exit.
+# Standard input has one line with the marker number of each run that starts jobs, a line
+# "finally COMMAND" for what signals do not end, and the line "done" at a normal exit.
 
 folder=$1
 prefix=$2
 grace=$3
 numbers=none
+commands=:
 
 while read -r line; do
-  [ "$line" != "done" ] || exit
-  numbers="$numbers|$line"
+  case $line in
+    "done") exit ;;
+    "finally "*) commands="$commands; ${line#finally }" ;;
+    *) numbers="$numbers|$line" ;;
+  esac
 done
 
 # Sends a signal to all the jobs' processes. Fails if there are none.
@@ -45,6 +49,7 @@ for _ in 1 2 3 4 5; do
   signal KILL || break
   sleep 0.1
 done
+eval "$commands"
 chmod -R u+rwX "$folder"
 rm -rf "$folder"
 signal KILL
