@@ -22,5 +22,9 @@
       <groupId>dev.headway</groupId>
       <artifactId>tasktracker</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -12,8 +12,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,34 +25,11 @@ final class ContainerEngine {
   private static final int REMOVAL_TRIES = 5;
   private static final long REMOVAL_PAUSE_MILLIS = 200;
 
-  private static final Pattern ROOTLESS = Pattern.compile("\"rootless\":true|name=rootless");
-
-  /**
-   * Docker has a flag for each limit. Podman without root lists the controllers that have been
-   * delegated to it.
-   */
-  private static final Pattern LACKS_MEMORY = lacking("MemoryLimit", "memory");
-
-  private static final Pattern LACKS_CPUS = lacking("CpuCfsQuota", "cpu");
-
-  /**
-   * What the engine can do on this machine. An engine that cannot apply a limit only warns, and
-   * runs the container without it.
-   */
-  record Abilities(
-      boolean isPodman, boolean isRootless, boolean limitsMemory, boolean limitsCpus) {}
-
   private final Optional<String> configured;
-  private @Nullable Abilities abilities;
+  private EngineInfo.@Nullable Abilities abilities;
 
   ContainerEngine(Settings settings) {
     this.configured = ContainerSettings.ENGINE.from(settings);
-  }
-
-  private static Pattern lacking(String flag, String controller) {
-    return Pattern.compile(
-        "\"%s\":false|\"cgroupControllers\":(?!\\[[^\\]]*\"%s\").*\"rootless\":true"
-            .formatted(flag, controller));
   }
 
   /** Returns the engine's command line with these arguments. */
@@ -81,21 +56,19 @@ final class ContainerEngine {
     return words;
   }
 
-  synchronized Abilities abilities() throws IOException, InterruptedException {
+  synchronized EngineInfo.Abilities abilities() throws IOException, InterruptedException {
     if (abilities == null) {
-      String info = output(List.of("info", "--format", "{{json .}}"));
+      String output = output(List.of("info", "--format", "{{json .}}"));
+      EngineInfo info =
+          EngineInfo.parse(output)
+              .orElseThrow(() -> failure("It describes itself as neither Podman nor Docker does."));
       // Docker reports a daemon that it cannot reach in the description, and some releases then
       // exit with 0.
-      Matcher error = Pattern.compile("\"ServerErrors\":\\[\"(.*?)\"[,\\]]").matcher(info);
-      if (error.find()) {
-        throw failure(error.group(1));
+      Optional<String> error = info.error();
+      if (error.isPresent()) {
+        throw failure(error.get());
       }
-      abilities =
-          new Abilities(
-              info.contains("\"buildahVersion\""),
-              ROOTLESS.matcher(info).find(),
-              !LACKS_MEMORY.matcher(info).find(),
-              !LACKS_CPUS.matcher(info).find());
+      abilities = info.abilities();
     }
     return abilities;
   }

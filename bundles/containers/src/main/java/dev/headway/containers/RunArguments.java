@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 record RunArguments(
     Settings settings,
-    ContainerEngine.Abilities engine,
+    EngineInfo.Abilities engine,
     AttemptFiles files,
     Optional<OsAccount> account) {
 

@@ -11,6 +11,13 @@ import java.util.stream.Stream;
 
 /** A container engine in a sandbox, and the way to run Headway beside it. */
 final class ContainerHost implements AutoCloseable {
+  /**
+   * Podman's usual limits may exceed the machine's, and crun does not work where both versions of
+   * cgroups are mounted.
+   */
+  static final String PODMAN_SETTINGS =
+      "[containers]\ndefault_ulimits = ['nofile=4096:4096', 'nproc=4096:4096']\n[engine]\nruntime = 'runc'\ncgroup_manager = 'cgroupfs'\nevents_logger = 'none'\n";
+
   final Sandbox sandbox;
   final String engine;
   final Map<String, String> variables = new HashMap<>();
@@ -22,12 +29,7 @@ final class ContainerHost implements AutoCloseable {
     this.sandbox =
         new Sandbox(folder, engine.equals("podman") ? Sandbox.Kind.MOUNTS : Sandbox.Kind.MACHINE);
     if (engine.equals("podman")) {
-      // Podman's usual limits may exceed the machine's, and crun does not work where both versions
-      // of cgroups are mounted.
-      Path conf =
-          Files.writeString(
-              folder.resolve("containers.conf"),
-              "[containers]\ndefault_ulimits = ['nofile=4096:4096', 'nproc=4096:4096']\n[engine]\nruntime = 'runc'\ncgroup_manager = 'cgroupfs'\nevents_logger = 'none'\n");
+      Path conf = Files.writeString(folder.resolve("containers.conf"), PODMAN_SETTINGS);
       Path registries = Files.writeString(folder.resolve("registries.conf"), "");
       variables.putAll(
           Map.of(
