@@ -68,7 +68,8 @@ public final class BrowserLogin {
     new SecureRandom().nextBytes(secret);
     String verifier = HexFormat.of().formatHex(secret);
     String link = signOnUrl + "?challenge=" + SingleSignOn.challengeOf(verifier);
-    String code = opensBrowser ? awaitRedirect(link) : askForCode(link);
+    boolean canListen = ModuleLayer.boot().findModule("jdk.httpserver").isPresent();
+    String code = opensBrowser && canListen ? awaitRedirect(link) : askForCode(link);
     HttpResponse<String> response =
         transport.exchange(
             transport
