@@ -7,7 +7,6 @@ import dev.headway.core.jobtype.InvalidJobException;
 import dev.headway.core.worker.RunKey;
 import dev.headway.internal.container.ContainerKeys;
 import dev.headway.internal.settings.ContainerSettings;
-import dev.headway.internal.settings.Setting;
 import dev.headway.internal.worker.AttemptId;
 import dev.headway.tasktracker.launch.AttemptFiles;
 import dev.headway.tasktracker.launch.AttemptSpec;
@@ -77,14 +76,12 @@ record RunArguments(
       words.add(mount(path, "rw"));
     }
     words.addAll(List.of(mount(files.properties(), "ro"), mount(files.provided(), "ro")));
-    items(ContainerSettings.MOUNTS, "\\s*,\\s*").forEach(mount -> words.add("--volume=" + mount));
-    items(ContainerSettings.OPTIONS, "\\s+").forEach(words::add);
+    ContainerSettings.mounts(settings).forEach(mount -> words.add("--volume=" + mount));
+    ContainerSettings.OPTIONS
+        .from(settings)
+        .ifPresent(text -> words.addAll(List.of(text.split("\\s+"))));
     words.addAll(List.of(requireNonNull(request.image()), script.toString()));
     return words;
-  }
-
-  private Stream<String> items(Setting<Optional<String>> setting, String separator) {
-    return setting.from(settings).stream().flatMap(text -> Stream.of(text.split(separator)));
   }
 
   private static String mount(Path path, String mode) throws IOException {

@@ -52,7 +52,7 @@ final class ObservedPod implements PodWatch.Subscriber {
   boolean isGone(String uid) throws InterruptedException {
     if (!latest.containsKey(uid) && System.nanoTime() - nextLookUp > 0) {
       try {
-        if (api.find(name).filter(pod -> uid.equals(pod.getMetadata().getUid())).isEmpty()) {
+        if (lookUp(uid).isEmpty()) {
           deleted.add(uid);
         }
       } catch (KubernetesApi.Failure e) {
@@ -70,14 +70,13 @@ final class ObservedPod implements PodWatch.Subscriber {
     }
     confirmations.postpone();
     try {
-      return api.find(name)
-          .filter(
-              pod ->
-                  uid.equals(pod.getMetadata().getUid())
-                      && !(PodState.of(pod) instanceof PodState.Ended))
-          .isPresent();
+      return lookUp(uid).filter(pod -> !(PodState.of(pod) instanceof PodState.Ended)).isPresent();
     } catch (KubernetesApi.Failure e) {
       return false;
     }
+  }
+
+  private Optional<Pod> lookUp(String uid) throws KubernetesApi.Failure, InterruptedException {
+    return api.find(name).filter(pod -> uid.equals(pod.getMetadata().getUid()));
   }
 }

@@ -49,7 +49,7 @@ abstract class BackupContract extends HistoryFixture {
     RunStore restored = runs;
     ProjectStore restoredProjects = projects;
     try (Database source =
-        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), S3Clients::new)) {
+        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), new S3Clients())) {
       Settings settings = settings(folder.resolve("source"), Map.of());
       projects = new SqlProjectStore(source, settings);
       runs = new SqlRunStore(source, new SqlOutbox(source));
@@ -86,7 +86,7 @@ abstract class BackupContract extends HistoryFixture {
     }
     new ZipBackups(target).backUp(folder.resolve("second.zip"));
     try (Database back =
-        new SqliteDatabase(settings(folder.resolve("back"), Map.of()), S3Clients::new)) {
+        new SqliteDatabase(settings(folder.resolve("back"), Map.of()), new S3Clients())) {
       new ZipBackups(back).restore(folder.resolve("second.zip"));
       assertThat(new SqlRunStore(back, outbox).lastRunId()).isGreaterThan(restored.lastRunId());
       assertThat(new SqlRunStore(back, outbox).load(1, -1)).isEqualTo(restored.load(1, -1));
@@ -97,7 +97,7 @@ abstract class BackupContract extends HistoryFixture {
   void aDamagedBackupRestoresNothing() throws Exception {
     Path file = folder.resolve("backup.zip");
     try (Database source =
-        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), S3Clients::new)) {
+        new SqliteDatabase(settings(folder.resolve("source"), Map.of()), new S3Clients())) {
       new SqlProjectStore(source, settings(folder.resolve("source"), Map.of()))
           .create("sales", "Sales", "ann", 1);
       new ZipBackups(source).backUp(file);
@@ -120,7 +120,7 @@ abstract class BackupContract extends HistoryFixture {
         new ConnectionSettings("shop", "jdbc:postgresql://letmein/shop", "etl", "letmein-é", "");
     Settings settings = settings(folder.resolve("source"), Map.of());
     Path file = folder.resolve("backup.zip");
-    try (Database source = new SqliteDatabase(settings, S3Clients::new)) {
+    try (Database source = new SqliteDatabase(settings, new S3Clients())) {
       long project =
           new SqlProjectStore(source, settings)
               .create("sales", "Sales", "ann", 1)

@@ -8,7 +8,7 @@ import java.io.IOException;
 
 /** A kind of database that the store runs on. */
 interface DatabaseOpener {
-  DatabaseOpener SQLITE = settings -> new SqliteDatabase(settings, S3Clients::new);
+  DatabaseOpener SQLITE = settings -> new SqliteDatabase(settings, new S3Clients());
 
   /** Opens the database that belongs to the settings' home. It is empty the first time. */
   Database open(Settings settings) throws IOException;

@@ -210,7 +210,7 @@ abstract class EncryptionContract extends StoreFixture {
     database.write(session -> session.update("DELETE FROM parcels"));
     backedUp();
 
-    try (Database restored = new SqliteDatabase(elsewhere(), S3Clients::new)) {
+    try (Database restored = new SqliteDatabase(elsewhere(), new S3Clients())) {
       new ZipBackups(restored).restore(folder.resolve("backup.zip"));
       assertThat(EncryptedStream.open(restored.archives().open(hash), database.cipher()))
           .hasBinaryContent(content);

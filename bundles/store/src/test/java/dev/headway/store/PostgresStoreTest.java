@@ -71,7 +71,7 @@ class PostgresStoreTest {
     values.putIfAbsent("headway.lease", "10m");
     return new PostgresDatabase(
         new Settings(settings.home(), settings.state(), true, settings.clock(), values),
-        S3Clients::new);
+        new S3Clients());
   }
 
   private static Database lead(Settings settings) throws IOException {
@@ -162,7 +162,7 @@ class PostgresStoreTest {
               true,
               Clock.systemUTC(),
               Map.of(ServerSettings.DATABASE.key(), url, "headway.lease", "10m")),
-          S3Clients::new);
+          new S3Clients());
     }
 
     /** The old primary stays up, and the connections to it stay open. */
@@ -332,7 +332,7 @@ class PostgresStoreTest {
 
     @Test
     void bothDialectsHaveTheSameColumnsAndABackupHasEveryTable() throws Exception {
-      try (Database sqlite = new SqliteDatabase(second(), S3Clients::new)) {
+      try (Database sqlite = new SqliteDatabase(second(), new S3Clients())) {
         List<String> tables =
             sqlite.read(
                 session ->

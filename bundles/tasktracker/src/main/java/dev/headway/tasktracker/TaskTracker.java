@@ -204,7 +204,7 @@ public final class TaskTracker implements LocalWorker, LocalRunWorker, AutoClose
             new ClassArchives(engines),
             applications,
             tokens,
-            () -> OptionalBundle.S3.service(context, ObjectStore.Factory.class),
+            ObjectStore.Factory.ofBundle(context),
             settings,
             limits,
             reserve,

@@ -169,7 +169,7 @@ final class TriggerTestSite implements AutoCloseable {
                     "true",
                     "azkaban.server.flow.max.running.minutes",
                     "-1"));
-    database = new SqliteDatabase(settings, () -> null);
+    database = new SqliteDatabase(settings, access -> null);
     outbox = new SqlOutbox(database);
     SqlProjectStore projects = new SqlProjectStore(database, settings);
     SqlSecretStore secrets = new SqlSecretStore(database);
@@ -276,7 +276,7 @@ final class TriggerTestSite implements AutoCloseable {
     Folders.deleteRecursively(home.resolve("store"));
     try (SqliteDatabase empty =
         new SqliteDatabase(
-            new Settings(home, home, false, Clock.systemUTC(), Map.of()), () -> null)) {
+            new Settings(home, home, false, Clock.systemUTC(), Map.of()), access -> null)) {
       new ZipBackups(empty).restore(backup);
     }
     running.clear();

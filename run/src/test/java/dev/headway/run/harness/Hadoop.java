@@ -47,9 +47,7 @@ public final class Hadoop {
   }
 
   public Hadoop on(Server server) throws Exception {
-    environment.putAll(
-        Map.of(
-            "HEADWAY_URL", server.http().url(), "HEADWAY_TOKEN", server.rest().newToken("admin")));
+    environment.putAll(server.clientVariables());
     return this;
   }
 

@@ -162,4 +162,9 @@ public final class Server implements TestServer {
                 child.info().arguments().stream().flatMap(Arrays::stream).anyMatch("gate"::equals))
         .toList();
   }
+
+  /** Returns the variables with which the command line acts as this server's admin. */
+  public Map<String, String> clientVariables() throws Exception {
+    return Map.of("HEADWAY_URL", http().url(), "HEADWAY_TOKEN", rest().newToken("admin"));
+  }
 }

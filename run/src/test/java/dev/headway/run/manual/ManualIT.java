@@ -190,11 +190,7 @@ class ManualIT {
       assertThat(
               Headway.runEngine(
                       folder,
-                      Map.of(
-                          "HEADWAY_URL",
-                          server.http().url(),
-                          "HEADWAY_TOKEN",
-                          admin.newToken("admin")),
+                      server.clientVariables(),
                       "upload",
                       Path.of("../examples/daily-sales").toAbsolutePath())
                   .exitCode())

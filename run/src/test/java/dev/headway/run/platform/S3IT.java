@@ -181,11 +181,7 @@ class S3IT {
       assertThat(
               Headway.runEngine(
                       folder,
-                      Map.of(
-                          "HEADWAY_URL",
-                          server.http().url(),
-                          "HEADWAY_TOKEN",
-                          admin.newToken("admin")),
+                      server.clientVariables(),
                       "schedule",
                       "set",
                       project,

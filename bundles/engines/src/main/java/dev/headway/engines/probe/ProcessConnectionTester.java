@@ -9,7 +9,6 @@ import dev.headway.core.jobtype.Command;
 import dev.headway.core.jobtype.ConnectionProbe;
 import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.jobtype.InvalidJobException;
-import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.connection.ConnectionParts;
 import dev.headway.internal.connection.ConnectionTester;
 import dev.headway.internal.io.Folders;
@@ -81,8 +80,7 @@ public final class ProcessConnectionTester implements ConnectionTester {
 
   /** The server itself lists a bucket for its conditions, so it tests one in the same way. */
   private Result list(S3Connection connection) {
-    try (ObjectStore store =
-        OptionalBundle.S3.service(context, ObjectStore.Factory.class).open(connection.access())) {
+    try (ObjectStore store = ObjectStore.Factory.ofBundle(context).open(connection.access())) {
       boolean isEmpty =
           store.list(connection.scope().resolve(""), Optional.empty()).keys().isEmpty();
       return new Result(

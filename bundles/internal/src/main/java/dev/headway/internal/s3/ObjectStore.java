@@ -1,5 +1,6 @@
 package dev.headway.internal.s3;
 
+import dev.headway.internal.component.OptionalBundle;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -7,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.osgi.annotation.versioning.ProviderType;
+import org.osgi.framework.BundleContext;
 
 /**
  * A client of S3, or of a service with its API. The message of each failure names the path and the
@@ -18,6 +20,11 @@ public interface ObjectStore extends AutoCloseable {
   /** Creates clients. Creating one makes no request to the store. */
   interface Factory {
     ObjectStore open(Access access);
+
+    /** Returns a factory that starts the optional bundle only when it creates a client. */
+    static Factory ofBundle(BundleContext context) {
+      return access -> OptionalBundle.S3.service(context, Factory.class).open(access);
+    }
   }
 
   /**

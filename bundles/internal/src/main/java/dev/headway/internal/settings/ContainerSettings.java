@@ -1,5 +1,6 @@
 package dev.headway.internal.settings;
 
+import dev.headway.core.Settings;
 import java.util.List;
 import java.util.Optional;
 
@@ -34,4 +35,8 @@ public final class ContainerSettings {
           "Every container is run with these further options, such as --network=host. Separate them with spaces.");
 
   private ContainerSettings() {}
+
+  public static List<String> mounts(Settings settings) {
+    return MOUNTS.from(settings).map(text -> List.of(text.split("\\s*,\\s*"))).orElse(List.of());
+  }
 }

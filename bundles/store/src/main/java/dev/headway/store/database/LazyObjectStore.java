@@ -2,14 +2,11 @@ package dev.headway.store.database;
 
 import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
-import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.s3.ObjectPath;
 import dev.headway.internal.s3.ObjectStore;
 import dev.headway.internal.settings.StorageSettings;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
 
 /**
  * The site's client of its object store. Its bundle is loaded only when an object is first read or
@@ -17,22 +14,17 @@ import org.osgi.framework.BundleContext;
  */
 public final class LazyObjectStore implements AutoCloseable {
   private final Settings settings;
-  private final Supplier<ObjectStore.Factory> factory;
+  private final ObjectStore.Factory factory;
   private @Nullable ObjectStore client;
 
   /** Refuses settings that are malformed. */
-  public LazyObjectStore(Settings settings, Supplier<ObjectStore.Factory> factory) {
+  public LazyObjectStore(Settings settings, ObjectStore.Factory factory) {
     this.settings = settings;
     this.factory = factory;
     if (settings.durable()) {
       var unusedLocation = location();
       var unusedAccess = access();
     }
-  }
-
-  /** Returns the factory of the optional bundle. */
-  public static Supplier<ObjectStore.Factory> factoryIn(BundleContext context) {
-    return () -> OptionalBundle.S3.service(context, ObjectStore.Factory.class);
   }
 
   /** Returns where new objects go, or empty if the site moves nothing. */
@@ -79,7 +71,7 @@ public final class LazyObjectStore implements AutoCloseable {
 
   public synchronized ObjectStore get() {
     if (client == null) {
-      client = factory.get().open(access());
+      client = factory.open(access());
     }
     return client;
   }

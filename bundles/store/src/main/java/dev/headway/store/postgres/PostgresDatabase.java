@@ -17,7 +17,6 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.function.Supplier;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -49,11 +48,10 @@ public final class PostgresDatabase extends Database {
   public PostgresDatabase(
       @Reference(target = Settings.POSTGRESQL) Settings settings, BundleContext context)
       throws IOException {
-    this(settings, LazyObjectStore.factoryIn(context));
+    this(settings, ObjectStore.Factory.ofBundle(context));
   }
 
-  public PostgresDatabase(Settings settings, Supplier<ObjectStore.Factory> objects)
-      throws IOException {
+  public PostgresDatabase(Settings settings, ObjectStore.Factory objects) throws IOException {
     this(settings, new LazyObjectStore(settings, objects), open(settings));
   }
 

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.apache.commons.io.file.PathUtils;
 import org.osgi.framework.BundleContext;
@@ -42,11 +41,10 @@ public final class SqliteDatabase extends Database {
   public SqliteDatabase(
       @Reference(target = Settings.SQLITE) Settings settings, BundleContext context)
       throws IOException {
-    this(settings, LazyObjectStore.factoryIn(context));
+    this(settings, ObjectStore.Factory.ofBundle(context));
   }
 
-  public SqliteDatabase(Settings settings, Supplier<ObjectStore.Factory> objects)
-      throws IOException {
+  public SqliteDatabase(Settings settings, ObjectStore.Factory objects) throws IOException {
     this(
         settings,
         new LazyObjectStore(settings, objects),

@@ -115,7 +115,7 @@ final class BuiltInPlanner {
       }
       S3Connection connection =
           S3Connection.choose(List.of(launch.connection()), name, glob.pattern());
-      try (ObjectStore store = worker.objectStores().get().open(connection.access())) {
+      try (ObjectStore store = worker.objectStores().open(connection.access())) {
         return glob.matches(store, max);
       }
     } catch (RefusedException | IOException e) {

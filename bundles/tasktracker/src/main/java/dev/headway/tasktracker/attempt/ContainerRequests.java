@@ -33,8 +33,7 @@ final class ContainerRequests {
     }
     return !namesImage(launch, worker)
         || requireNonNull(launch.properties().get(ContainerKeys.IMAGE)).value().isBlank()
-        || ContainerSettings.MOUNTS.from(worker.settings()).stream()
-            .flatMap(mounts -> Stream.of(mounts.split("\\s*,\\s*")))
+        || ContainerSettings.mounts(worker.settings()).stream()
             .map(mount -> mount.split(":", -1))
             .anyMatch(
                 parts ->

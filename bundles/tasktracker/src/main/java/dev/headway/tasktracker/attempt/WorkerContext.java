@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,7 +48,7 @@ public record WorkerContext(
     ClassArchives archives,
     ClusterApplications applications,
     TokenIssuer tokens,
-    Supplier<ObjectStore.Factory> objectStores,
+    ObjectStore.Factory objectStores,
     Settings settings,
     AttemptLimits limits,
     DiskReserve reserve,

@@ -6,7 +6,6 @@ import dev.headway.core.RefusedException;
 import dev.headway.core.Settings;
 import dev.headway.core.jobtype.ConnectionSettings;
 import dev.headway.core.trigger.TriggerCondition;
-import dev.headway.internal.component.OptionalBundle;
 import dev.headway.internal.s3.ObjectGlob;
 import dev.headway.internal.s3.ObjectStore;
 import dev.headway.internal.s3.S3Connection;
@@ -27,7 +26,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -61,7 +59,7 @@ public final class ObjectCondition {
   }
 
   private final ConnectionStore connections;
-  private final Supplier<ObjectStore.Factory> factory;
+  private final ObjectStore.Factory factory;
   private final long freshNanos;
   private final Map<TriggerCondition.Question, Check> checks = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<ObjectStore.Access, ObjectStore> clients = new ConcurrentHashMap<>();
@@ -73,12 +71,11 @@ public final class ObjectCondition {
       @Reference(target = Settings.TRACKER) Settings settings,
       @Reference ConnectionStore connections,
       BundleContext context) {
-    this(
-        settings, connections, () -> OptionalBundle.S3.service(context, ObjectStore.Factory.class));
+    this(settings, connections, ObjectStore.Factory.ofBundle(context));
   }
 
   public ObjectCondition(
-      Settings settings, ConnectionStore connections, Supplier<ObjectStore.Factory> factory) {
+      Settings settings, ConnectionStore connections, ObjectStore.Factory factory) {
     this.connections = connections;
     this.factory = factory;
     this.freshNanos =
@@ -179,9 +176,7 @@ public final class ObjectCondition {
 
   private Optional<String> list(ObjectStore.Access access, ObjectGlob glob) {
     try {
-      boolean exists =
-          !glob.matches(clients.computeIfAbsent(access, any -> factory.get().open(access)), 1)
-              .isEmpty();
+      boolean exists = !glob.matches(clients.computeIfAbsent(access, factory::open), 1).isEmpty();
       return exists ? Optional.empty() : Optional.of("the file " + glob.pattern());
     } catch (IOException | RefusedException e) {
       return failure(glob.pattern().toString(), e);
